@@ -1,0 +1,1 @@
+"""The `entity-search` command: a module for each subcommand."""

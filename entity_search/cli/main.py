@@ -1,0 +1,25 @@
+"""Assemble the subcommands, and turn a user's mistake into one line and an exit status."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import InputError
+
+app = typer.Typer(
+    help="Find who and what English texts are about: mentions, coreference, types and links.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"entity-search: {error}", file=sys.stderr)
+        sys.exit(1)

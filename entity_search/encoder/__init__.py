@@ -1,0 +1,1 @@
+"""The transformer that supplies evidence on words, mentions and pairs of mentions."""

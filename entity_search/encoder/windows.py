@@ -1,0 +1,87 @@
+"""Cut words into word pieces, and a text into windows that the encoder can read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ..tokens import JOINED, PARAGRAPH, Ints, Tokens, ints
+
+MAX_PIECES = 256  # in a window, with its two markers
+N_SHAPES = 1 + 4 * 3 * 3 + 1  # markers; letter case x gap x turn; later pieces of a word
+_MAX_WORD_PIECES = 8
+_MAX_WORD_CHARACTERS = 64
+
+
+@dataclass(frozen=True)
+class Window:
+    start: int  # in words
+    end: int
+    pieces: Ints
+    shapes: Ints  # per piece: what the uncased pieces do not show
+    firsts: Ints  # per word: its first piece
+    lasts: Ints
+
+
+class Windower:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._open, self._close, self.unknown = map(
+            tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
+        )
+        self._word = lru_cache(maxsize=1 << 16)(self._read_word)
+
+    def __call__(self, tokens: Tokens, size: int = MAX_PIECES) -> Iterator[Window]:
+        """Windows of at most `size` pieces that cover the text without overlap."""
+        words = [self._word(word[:_MAX_WORD_CHARACTERS]) for word in tokens.words]
+        offsets = np.cumsum([0, *(len(pieces) for pieces, _ in words)])
+        turns = np.where(tokens.speakers < 0, 0, 1 + (np.diff(tokens.speakers, prepend=-1) != 0))
+        shapes = 1 + ints(case for _, case in words) * 9 + tokens.gaps * 3 + turns
+        merits = _cut_merits(tokens, turns == 2)
+        start = 0
+        while start < len(tokens):
+            end = _window_end(offsets, merits, start, size - 2)
+            inner = chain.from_iterable(pieces for pieces, _ in words[start:end])
+            pieces = ints(chain([self._open], inner, [self._close]))
+            bounds = (offsets[start : end + 1] - offsets[start] + 1).astype(np.int32)
+            piece_shapes = np.full(len(pieces), N_SHAPES - 1, np.int32)
+            piece_shapes[[0, -1]] = 0
+            piece_shapes[bounds[:-1]] = shapes[start:end]
+            yield Window(start, end, pieces, piece_shapes, bounds[:-1], bounds[1:] - 1)
+            start = end
+
+    def _read_word(self, word: str) -> tuple[list[int], int]:
+        pieces = self._tokenizer.encode(word, add_special_tokens=False).ids or [self.unknown]
+        if word.isupper() and len(word) > 1:
+            case = 2
+        else:
+            case = 1 if word[:1].isupper() else 0 if word == word.lower() else 3
+        return pieces[:_MAX_WORD_PIECES], case
+
+
+def _cut_merits(tokens: Tokens, new_speaker: np.ndarray) -> np.ndarray:
+    """How safe a cut before each word is. Sentence boundaries are not known yet."""
+    merits = (tokens.gaps != JOINED).astype(np.int8)
+    words = tokens.words
+    for i in np.flatnonzero(merits[1:]).tolist():
+        last = words[i - 1] if i and words[i] in ('"', "'", ")", "]") else words[i]
+        if last in (".", "?", "!"):
+            merits[i + 1] = 3 if words[i + 1][:1].islower() else 4
+        elif last in (",", ";", ":"):
+            merits[i + 1] = 2
+    merits[(tokens.gaps == PARAGRAPH) | new_speaker] = 4
+    return merits
+
+
+def _window_end(offsets: np.ndarray, merits: np.ndarray, start: int, room: int) -> int:
+    """The safest cut in the second half of the room. The last two windows are evened out."""
+    left = offsets[-1] - offsets[start]
+    if left <= room:
+        return len(merits)
+    room = min(room, int(left * 0.7))
+    first, last = np.searchsorted(offsets, offsets[start] + [room // 2, room], side="right") - 1
+    first = max(first, start + 1)
+    return int(last - np.argmax(merits[first : last + 1][::-1]))

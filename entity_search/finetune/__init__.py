@@ -1,0 +1,1 @@
+"""Train an encoder and export it. Only this package needs PyTorch."""

@@ -1,0 +1,1 @@
+"""Annotated documents, and the files that hold them."""

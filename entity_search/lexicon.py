@@ -1,0 +1,56 @@
+"""Closed classes of English words."""
+
+from typing import NamedTuple
+
+GENDERS = ("masculine", "feminine", "neuter", "plural")
+MASCULINE, FEMININE, NEUTER, PLURAL = range(4)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+class Pronoun(NamedTuple):
+    lemma: int  # from 1; the forms of one pronoun share it
+    person: int
+    gender: int  # an index into GENDERS, or -1
+
+
+PRONOUNS = {
+    word: Pronoun(lemma, person, gender)
+    for lemma, (words, person, gender) in enumerate(
+        [
+            ("i me my mine myself", 1, -1),
+            ("we us our ours ourselves", 1, -1),
+            ("you your yours yourself yourselves ya thou thee thy thine", 2, -1),
+            ("he him his himself", 3, MASCULINE),
+            ("she her hers herself", 3, FEMININE),
+            ("it its itself", 3, NEUTER),
+            ("they them their theirs themselves themself 'em", 3, PLURAL),
+            ("this that", 0, -1),
+            ("these those", 0, -1),
+        ],
+        1,
+    )
+    for word in words.split()
+}
+
+DETERMINERS = _set("the a an this that these those")
+FUNCTION_WORDS = DETERMINERS | _set(
+    "of in on at to for with by from as and or but not 's is are was were be been has have had "
+    "who which whom whose some any all no my your his her its our their s"
+)
+
+# Titles that tell two bearers of one surname apart.
+TITLE_GENDERS = {
+    **dict.fromkeys(_set("mr mister sir lord master monsieur herr king prince uncle"), MASCULINE),
+    **dict.fromkeys(
+        _set("mrs ms miss lady madam madame dame mme frau queen princess aunt"), FEMININE
+    ),
+}
+TITLES = frozenset(TITLE_GENDERS) | _set(
+    "dr doctor prof professor rev reverend president senator sen governor gov mayor judge justice "
+    "general gen colonel col captain capt major lieutenant lt sergeant sgt admiral chancellor "
+    "prime minister secretary pope emperor empress father sister brother representative rep "
+    "chief vice former"
+)

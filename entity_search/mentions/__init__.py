@@ -1,0 +1,1 @@
+"""Find mentions, and describe them for the searches."""
