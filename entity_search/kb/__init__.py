@@ -1,0 +1,1 @@
+"""Knowledge bases: `store` reads them, `build` writes them, and the rest read their sources."""

@@ -1,0 +1,58 @@
+"""How names are compared, and how Wikipedia's titles become names, ids and addresses."""
+
+import re
+import unicodedata
+from urllib.parse import quote
+
+WIKIPEDIA = "https://en.wikipedia.org/wiki/"
+
+_FOLDS = str.maketrans(
+    {
+        **dict.fromkeys(map(chr, range(0x300, 0x370)), ""),  # accents, once decomposed
+        **dict.fromkeys("\u02bb\u02bf\u02be\u00ad\u200b\u200e\u200f\ufeff", ""),
+        **dict.fromkeys(map(chr, range(0xD800, 0xE000)), " "),  # SQLite takes no surrogates
+        **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\u201c\u201d\u201e", " "),
+        **dict.fromkeys("\u2018\u2019\u02bc", "'"),
+        **dict(zip("øłđðıħ", "olddih", strict=True)),
+        **{"æ": "ae", "œ": "oe", "þ": "th"},
+    }
+)
+_INNER_PERIOD = re.compile(r"(?<=[a-z])\.(?=[a-z]\b)")  # Ph.D.
+_PIECE = re.compile(r'[^\W_]+|[^\s_.,"-]')
+_BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z])(?<!' [a-z]) (?=[a-z]\b(?! '))")
+_QUALIFIER = re.compile(r"\s+\([^()]*\)$")
+
+
+def name_key(text: str) -> str:
+    """What spellings of one name share: "J. K. Röwling" and "jk rowling" have one key."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)
+    text = text.lower().replace("&", " and ")
+    if "." in text:
+        text = _INNER_PERIOD.sub("", text)
+    return _BETWEEN_INITIALS.sub("", " ".join(_PIECE.findall(text)))
+
+
+def without_qualifier(name: str) -> str:
+    """Give "Mercury" for "Mercury (planet)"."""
+    return _QUALIFIER.sub("", name) if name.endswith(")") else name
+
+
+def short_names(name: str, type: str) -> list[str]:
+    """The name less a final parenthesis and, for a place, less its comma part."""
+    names = [without_qualifier(name)]
+    if type == "PLACE":
+        names.append(names[0].partition(", ")[0])
+    return [short for short in dict.fromkeys(names) if short != name]
+
+
+def title_id(title: str) -> str:
+    return "_".join(title.split())
+
+
+def title_name(id: str) -> str:
+    return id.replace("_", " ")
+
+
+def page_url(id: str, site: str = WIKIPEDIA) -> str:
+    return site + quote(id, safe="/:(),!*@$;")

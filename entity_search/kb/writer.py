@@ -1,0 +1,177 @@
+"""Merge records into a knowledge base's file. SQLite sorts on disk, so memory stays bounded."""
+
+import json
+import sqlite3
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .names import name_key, page_url, short_names, title_name
+from .records import Record
+from .store import APPLICATION_ID, FORMAT, SCHEMA, Info
+
+_BATCH = 10_000
+_N_QUANTILES = 1000
+_STAGING = """
+CREATE TABLE staged.entities (id, name, type, description, count, url, qid, source, line);
+CREATE TABLE staged.aliases (id, key, alias, count, is_name, source, line);
+"""
+# With one max(), SQLite takes the other bare columns from the row that has the maximum. So each
+# entity keeps its commonest spelling of a key: its own name in a tie, or else the first given.
+_RANK_ALIASES = """
+INSERT INTO main.aliases
+SELECT key, row_number() OVER (PARTITION BY key ORDER BY total DESC, popularity DESC, row),
+    row, nullif(alias, name), total
+FROM (
+    SELECT key, row, alias, sum(a.count) AS total, e.count AS popularity,
+        coalesce(e.name, replace(e.id, '_', ' ')) AS name, max(2 * a.count + is_name)
+    FROM staged.aliases a CROSS JOIN main.entities e ON e.id = a.id
+    GROUP BY key, row
+)
+"""
+
+
+def scratch_database(path: Path) -> sqlite3.Connection:
+    """A database that is thrown away after a failure, and so needs no journal."""
+    connection = sqlite3.connect(path)
+    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000")
+    return connection
+
+
+class Writer:
+    """Collects the sources in a staging file beside `path`, which the caller clears away."""
+
+    def __init__(self, path: Path) -> None:
+        self._labels: list[str] = []
+        self._db = scratch_database(path)
+        self._db.execute("ATTACH ? AS staged", (f"{path}.staged",))
+        self._db.executescript(
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+            f"PRAGMA staged.journal_mode = OFF; PRAGMA staged.synchronous = OFF;{SCHEMA}{_STAGING}"
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, records: Iterable[Record], label: str) -> None:
+        source, records = len(self._labels), iter(records)
+        self._labels.append(label)
+        while batch := list(islice(records, _BATCH)):
+            self._db.executemany(
+                "INSERT INTO staged.entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                ((*record[:7], source, record.line) for record in batch if any(record[1:7])),
+            )
+            self._stage_aliases(
+                (record.id, key, alias, count, False, source, record.line)
+                for record in batch
+                for alias, count in record.aliases
+                if (key := name_key(alias))
+            )
+
+    def finish(self, credits: Sequence[str]) -> Info:
+        self._merge_entities()
+        self._db.execute("CREATE UNIQUE INDEX main.ids ON entities (id)")
+        self._warn_of_unknown_ids()
+        self._db.execute(_RANK_ALIASES)
+        types = dict(
+            self._db.execute("SELECT type, count(*) FROM main.entities GROUP BY 1 ORDER BY 2 DESC")
+        )
+        if not types:
+            raise InputError(
+                f"{', '.join(self._labels)}: no entities; at least one source must name some"
+            )
+        n_aliases, most = self._db.execute(
+            "SELECT count(*), max(count) FROM main.aliases"
+        ).fetchone()
+        info = Info(sum(types.values()), n_aliases, bool(most), types, list(credits))
+        stored = {**info._asdict(), "quantiles": self._quantiles(info.n_entities)}
+        self._db.execute("INSERT INTO info VALUES (?)", (json.dumps(stored),))
+        self._db.commit()
+        self._db.execute("VACUUM main")  # fills every page
+        return info
+
+    def _stage_aliases(self, rows: Iterable[tuple[Any, ...]]) -> None:
+        self._db.executemany("INSERT INTO staged.aliases VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def _merge_entities(self) -> None:
+        merged = self._merged()
+        while batch := list(islice(merged, _BATCH)):
+            self._db.executemany(
+                "INSERT INTO main.entities VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                (_compact(record) for record in batch),
+            )
+            self._stage_aliases(
+                (record.id, key, alias, 0, alias == record.name, 0, 0)
+                for record in batch
+                for alias, _ in record.aliases
+                if (key := name_key(alias))
+            )
+
+    def _merged(self) -> Iterator[Record]:
+        """Counts add up; any other field comes from the first source that has it.
+
+        The aliases are every source's name for the entity, and their short forms.
+        """
+        staged = self._db.execute("SELECT * FROM staged.entities ORDER BY id, rowid")
+        for id, group in groupby(staged, itemgetter(0)):
+            rows = list(group)
+            _, name, type, description, count, url, qid, _, _ = rows[0]
+            if len(rows) > 1:
+                self._check_unique(rows)
+                name, type, description, url, qid = (
+                    next((row[i] for row in rows if row[i]), "") for i in (1, 2, 3, 5, 6)
+                )
+                count = sum(row[4] for row in rows)
+            if name:
+                type = type.upper()
+                names = dict.fromkeys(row[1] for row in rows if row[1])
+                aliases = [(n, 0) for full in names for n in (full, *short_names(full, type))]
+                yield Record(id, name, type, description, count, url, qid, aliases)
+
+    def _check_unique(self, rows: list[Any]) -> None:
+        lines: dict[int, int] = {}
+        for id, *_, source, line in rows:
+            if line and lines.setdefault(source, line) != line:
+                raise InputError(
+                    f"{self._labels[source]}, line {line}: the id {id!r} is already on line "
+                    f"{lines[source]}; give each entity one row, with its other names as aliases"
+                )
+
+    def _warn_of_unknown_ids(self) -> None:
+        for source, n_aliases, line, id in self._db.execute(
+            "SELECT source, count(*), min(line), id FROM staged.aliases "
+            "WHERE line > 0 AND id NOT IN (SELECT id FROM main.entities) GROUP BY source"
+        ).fetchall():
+            warnings.warn(
+                f"{self._labels[source]}, line {line}: no entity has the id {id!r}; "
+                f"aliases left out for that reason: {n_aliases:,}",
+                stacklevel=4,
+            )
+
+    def _quantiles(self, n_entities: int) -> list[int]:
+        quantiles: list[int] = []
+        n_seen = 0
+        for count, n in self._db.execute(
+            "SELECT count, count(*) FROM main.entities GROUP BY 1 ORDER BY 1"
+        ):
+            n_seen += n
+            quantiles += [count] * (round(_N_QUANTILES * n_seen / n_entities) - len(quantiles))
+        return quantiles if count else []
+
+
+def _compact(record: Record) -> tuple[Any, ...]:
+    id, name, type, description, count, url, qid = record[:7]
+    usual_name, usual_url = name == title_name(id), url and url == page_url(id)
+    return (
+        id,
+        None if usual_name else name,
+        type,
+        description,
+        count,
+        None if usual_url else url,
+        qid,
+    )
