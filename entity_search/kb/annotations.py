@@ -35,7 +35,7 @@ def annotation_source(documents: Iterable[Document]) -> list[Record]:
 
 def _names(document: Document, linked: list[Mention]) -> dict[tuple[str, str], str]:
     """The first spelling of each name, by link and key."""
-    tokens = document.tokens()
+    words = document.words
     names: dict[tuple[str, str], str] = {}
     for mention in linked:
         head = document.head(mention)
@@ -45,9 +45,9 @@ def _names(document: Document, linked: list[Mention]) -> dict[tuple[str, str], s
         elif mention.kind:
             is_name = mention.kind == "name"
         else:
-            is_name = tokens.words[head][:1].isupper() and tokens.lower[head] not in PRONOUNS
+            is_name = words[head][:1].isupper() and words[head].lower() not in PRONOUNS
         if is_name:
-            span = name_mention(tokens.words, replace(mention, head=head))
-            name = tokens.text(span.start, span.end)
+            start, end = document.characters(name_mention(words, replace(mention, head=head)))
+            name = " ".join(document.text[start:end].split())
             names.setdefault((mention.link, name_key(name)), name)
     return names
