@@ -8,6 +8,7 @@ from pathlib import Path
 from ..storage import replacing
 from .records import Record
 from .store import Info, KnowledgeBase
+from .tables import table_records
 from .writer import Writer
 
 Source = str | os.PathLike[str] | Iterable[Record]
@@ -20,7 +21,9 @@ def build(
     credits = list(credits)
     with replacing(Path(path)) as new, closing(Writer(new)) as writer:
         for source in sources:
-            if isinstance(source, str | os.PathLike):
+            if isinstance(source, str | os.PathLike) and not str(source).endswith(".kb"):
+                writer.add(table_records(Path(source)), str(source))
+            elif isinstance(source, str | os.PathLike):
                 kb = KnowledgeBase.open(source)
                 credits += kb.info.sources
                 writer.add(kb.records(), str(source))
