@@ -1,34 +1,50 @@
 """Read CorefUD CoNLL-U, with GUM's speakers and Wikipedia titles."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from ..errors import InputError
-from .document import Document, Mention, in_order
+from ..storage import digest
+from .columns import check_closed
+from .document import KINDS, Document, Mention, in_order
 from .text import numbered_lines
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d+)/\d+\]")
-_NEWDOC = re.compile(r"#\s*newdoc\b")
 _COMMENT = re.compile(r"#\s*([^=]*?)\s*(?:=\s*(.*?)\s*)?")
-_DEFAULT_FIELDS = ["eid", "etype", "head", "other"]
+_ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|.)")
+
+NEWDOC = re.compile(r"#\s*newdoc\b")
+DECLARATION = re.compile(r"#\s*global\.Entity\s*=")
+DEFAULT_FIELDS = ["eid", "etype", "head", "other"]
+SPACE_ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n"}
 
 
 def read_conllu(path: Path) -> Iterator[Document]:
     """A document's text has the file's own spacing and a blank line at each `# newpar`."""
-    reader, n_documents = _Reader(path.name.split(".")[0], _DEFAULT_FIELDS), 0
-    number = 0
+    return parse_conllu(numbered_lines(path), path)
+
+
+def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Document]:
+    name = path.name.split(".")[0]
+    reader, n_documents, number = _Reader(name, DEFAULT_FIELDS), 0, 0
     try:
-        for number, line in numbered_lines(path):
-            if _NEWDOC.match(line) and reader.words:
+        for number, line in lines:
+            if NEWDOC.match(line) and reader.words:
+                comments = reader.pop_comments()
                 yield reader.finish()
                 n_documents += 1
-                reader = _Reader(f"{path.name.split('.')[0]}-{n_documents + 1}", reader.fields)
+                reader = _Reader(f"{name}-{n_documents + 1}", reader.fields)
+                for comment in comments:
+                    reader.read(comment, number)
             reader.read(line, number)
         if reader.words:
+            reader.pop_comments()
             yield reader.finish()
     except InputError:
         raise
@@ -36,9 +52,25 @@ def read_conllu(path: Path) -> Iterator[Document]:
         raise InputError(f"{path}, line {number}: {error}") from error
 
 
+def entity_prefix(document_id: str) -> str:
+    """An eid is unique in its file. We make ours so with this, and take it off in reading."""
+    return "e" + digest(document_id.encode("utf-8", "replace"))[:10] + "."
+
+
 def misc_fields(column: str) -> dict[str, str]:
     pairs = (item.partition("=") for item in column.strip().split("|") if item not in ("_", ""))
     return {key: value for key, _, value in pairs}
+
+
+def _space_after(misc: dict[str, str]) -> str:
+    if "SpacesAfter" in misc:
+        space = _ESCAPE.sub(lambda match: _unescape(match[1]), misc["SpacesAfter"])
+        return space if space.isspace() else " "
+    return "" if misc.get("SpaceAfter") == "No" else " "
+
+
+def _unescape(code: str) -> str:
+    return chr(int(code[1:], 16)) if len(code) > 1 else SPACE_ESCAPES.get(code, code)
 
 
 @dataclass
@@ -57,6 +89,7 @@ class _Reader:
     sentence_starts: list[int] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     opened: dict[str, list[tuple[int, int, dict[str, str]]]] = field(default_factory=dict)
+    meta: dict[str, Any] = field(default_factory=dict)
     space: str = ""  # before the next word
     speaker: str = ""
     multiword: tuple[int, str] = (0, "")  # its last word, and the space after it
@@ -71,6 +104,13 @@ class _Reader:
         else:
             self._row(line.split("\t"), number)
 
+    def pop_comments(self) -> list[str]:
+        """Take back the comments after the last sentence: they belong to what follows."""
+        comments: list[str] = []
+        while not self.lines[-1].strip() or self.lines[-1].startswith("#"):
+            comments.insert(0, self.lines.pop())
+        return [line for line in comments if line.strip()]
+
     def _comment(self, key: str, value: str) -> None:
         if key == "newdoc id":
             self.id = value
@@ -78,7 +118,11 @@ class _Reader:
             self.fields = value.split("-")
         elif key == "speaker":
             self.speaker = value
-        elif key in ("newpar", "newpar id"):
+        elif key == "meta_json":
+            self.meta = json.loads(value)
+            if not isinstance(self.meta, dict):
+                raise ValueError("meta_json must hold a JSON object")
+        elif key in ("newpar", "newpar id") and self.space.count("\n") < 2:
             self.space = "\n\n"
 
     def _end_sentence(self) -> None:
@@ -92,7 +136,7 @@ class _Reader:
         if not re.fullmatch(r"\d+([-.]\d+)?", columns[0]):
             raise ValueError(f"the ID column holds {columns[0]!r}, not a number")
         misc = misc_fields(columns[9])
-        after = "" if misc.get("SpaceAfter") == "No" else " "
+        after = _space_after(misc)
         if "-" in columns[0]:
             self.multiword = (int(columns[0].partition("-")[2]), after)
             return
@@ -142,12 +186,13 @@ class _Reader:
         if start == end:  # on an empty node: there is no text to annotate
             return
         part = _PART.fullmatch(entity)
-        entity = part[1] if part else entity
+        entity = unquote((part[1] if part else entity).removeprefix(entity_prefix(self.id)))
         earlier = [i for i, m in enumerate(self.mentions) if m.entity == entity] if part else []
         if part and part[2] != "1" and earlier:  # a discontinuous mention covers its gaps
             self.mentions[earlier[-1]] = replace(self.mentions[earlier[-1]], end=end)
             return
         head = attributes.get("head", "")
+        other = [item.partition(":")[::2] for item in attributes.get("other", "").split(",")]
         self.mentions.append(
             Mention(
                 start,
@@ -156,16 +201,16 @@ class _Reader:
                 unquote(attributes.get("etype", "")).upper(),
                 unquote(attributes.get("identity", "")),
                 min(start + max(int(head), 1), end) - 1 if head.isdecimal() else None,
+                next((value for key, value in other if key == "kind" and value in KINDS), ""),
+                tuple(unquote(value) for key, value in other if key == "also"),
             )
         )
 
     def finish(self) -> Document:
         self._end_sentence()
-        for entity, stack in self.opened.items():
-            if stack:
-                raise ValueError(
-                    f"the mention of entity {entity} that begins on line {stack[0][1]} never ends"
-                )
+        check_closed(self.opened)
+        if self.fields != DEFAULT_FIELDS and not any(map(DECLARATION.match, self.lines)):
+            self.lines.insert(0, f"# global.Entity = {'-'.join(self.fields)}")
         parsed = any(governor != i for i, governor in enumerate(self.governors))
         return Document.from_words(
             self.id,
@@ -177,5 +222,6 @@ class _Reader:
             deps=self.deps if parsed else [],
             governors=self.governors if parsed else [],
             speakers=self.speakers if any(self.speakers) else [],
+            meta=self.meta,
             source=("conllu", self.lines),
         )

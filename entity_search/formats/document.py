@@ -3,9 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any
 
 from ..tokens import Tokens
+
+KINDS = ("name", "nominal", "pronoun")
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Mention:
     type: str = ""
     link: str = ""
     head: int | None = None
-    kind: str = ""  # "name", "nominal" or "pronoun"
+    kind: str = ""  # one of KINDS
     other_links: tuple[str, ...] = ()  # also right, where the corpus allows several
     possessive: bool = False  # "her" in "her bag"; "Orla's"
     plural: bool = False
@@ -119,6 +122,17 @@ class Document:
             if start < end:
                 mentions.append(replace(mention, start=start, end=end, head=head))
         return mentions
+
+
+def speaker_turns(document: Document) -> list[tuple[int, int, str]]:
+    """The start, end and name of each run of words that has one known speaker."""
+    turns, start = [], 0
+    for name, run in groupby(document.speakers):
+        end = start + len(list(run))
+        if name:
+            turns.append((start, end, name))
+        start = end
+    return turns
 
 
 def in_order(mentions: Iterable[Mention]) -> list[Mention]:

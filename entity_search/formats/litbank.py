@@ -1,6 +1,5 @@
 """Read LitBank's coreference layer: a `.ann` file beside its `.txt` file."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -8,15 +7,15 @@ from pathlib import Path
 
 from ..errors import InputError
 from .document import Document, Mention, in_order
-from .text import numbered_lines
+from .spacing import usual_spaces
+from .text import companion, numbered_lines, stem
 
 _KINDS = {"PROP": "name", "NOM": "nominal", "PRON": "pronoun"}
-_CLITIC = re.compile(r"[,.;:!?)\]\u201d\u2019]+|['\u2019](s|d|m|ll|re|ve)|n['\u2019]t", re.I)
 
 
 def read_litbank(path: Path, *, join_predicates: bool = False) -> Iterator[Document]:
     """With `join_predicates`, appositives and predicates join their subject, as in GUM."""
-    sentences = [line.split(" ") for _, line in numbered_lines(path.with_suffix(".txt"))]
+    sentences = [line.split(" ") for _, line in numbered_lines(companion(path, ".ann", ".txt"))]
     words = [word for sentence in sentences for word in sentence if word]
     offsets = [0, *accumulate(sum(map(bool, sentence)) for sentence in sentences)]
     mentions: dict[str, Mention] = {}
@@ -43,20 +42,9 @@ def read_litbank(path: Path, *, join_predicates: bool = False) -> Iterator[Docum
         for predicate, subject in predicates:
             entities.setdefault(predicate, entities.get(subject, subject))
     yield Document.from_words(
-        path.stem,
+        stem(path),
         words,
-        _spaces(words),
+        usual_spaces(words),
         mentions=in_order(replace(m, entity=entities.get(id, id)) for id, m in mentions.items()),
         sentence_starts=sorted(set(offsets) - {len(words)}),
     )
-
-
-def _spaces(words: list[str]) -> list[str]:
-    """LitBank keeps no spacing: restore the usual one."""
-    spaces, in_quote, opens = [], False, False
-    for word in words:
-        closes = bool(_CLITIC.fullmatch(word)) or (word == '"' and in_quote)
-        spaces.append("" if closes or opens else " ")
-        in_quote ^= word == '"'
-        opens = word in ("(", "[", "\u201c", "\u2018") or (word == '"' and in_quote)
-    return spaces

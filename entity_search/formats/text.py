@@ -35,9 +35,27 @@ def _as_windows(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("entity_search.windows", _as_windows)
 
 
+def plain_name(path: Path) -> str:
+    """A file's name without any compression ending."""
+    return path.stem if path.suffix.lower() in (".gz", ".bz2") else path.name
+
+
 def suffix(path: Path) -> str:
     """The lower-case ending of a name, under any compression ending."""
-    return Path(path.name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+    return Path(plain_name(path)).suffix.lower()
+
+
+def stem(path: Path) -> str:
+    return Path(plain_name(path)).stem
+
+
+def companion(path: Path, ending: str, other_ending: str) -> Path:
+    """The file that has `other_ending` where `path` has `ending`, compressed or not."""
+    name = plain_name(path)
+    base = name[: -len(ending)] if name.lower().endswith(ending) else stem(path)
+    endings = [other_ending + tail for tail in ("", ".gz", ".bz2")] + [other_ending.upper()]
+    paths = [path.with_name(base + each) for each in endings]
+    return next((each for each in paths if each.exists()), paths[0])
 
 
 @contextmanager
@@ -82,6 +100,17 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
             yield number, line.rstrip("\r\n").removeprefix("\ufeff")
+
+
+@contextmanager
+def blame(path: Path, line: int) -> Iterator[None]:
+    """Report a ValueError as a fault of one line of a file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}, line {line}: {error}") from error
 
 
 def _encoding(sample: bytes, path: Path) -> str:

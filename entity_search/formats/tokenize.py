@@ -1,6 +1,6 @@
 """Put documents on spaCy's own tokens, which are what the component gets from raw text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -18,6 +18,15 @@ def _tokenizer() -> Callable[[str], Any]:
 def tokenize(id: str, text: str) -> Document:
     tokens = [token for token in _tokenizer()(text) if not token.is_space]
     return Document(id, text, [t.idx for t in tokens], [t.idx + len(t) for t in tokens])
+
+
+def cut_words(document: Document, offsets: Iterable[int]) -> Document:
+    """Split the words of a document that has no other layer yet, wherever an offset cuts one."""
+    spans = ((offset, document.words_at(offset, offset)) for offset in set(offsets))
+    cuts = [offset for offset, (start, end) in spans if start < end]
+    return replace(
+        document, starts=sorted(document.starts + cuts), ends=sorted(document.ends + cuts)
+    )
 
 
 def retokenize(document: Document) -> Document:

@@ -1,0 +1,136 @@
+"""Read ACE 2005 documents: `NAME.apf.xml` beside `NAME.sgm`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from ...errors import InputError
+from ..document import Document, Mention, in_order
+from ..folders import walk
+from ..text import blame, companion, numbered_lines, plain_name, read_text
+from ..tokenize import cut_words, tokenize
+from .links import Links, read_links
+from .sgm import Source, Span, same_text
+
+ENDING = ".apf.xml"
+KINDS = {"NAM": "name", "NOM": "nominal", "PRO": "pronoun"}
+
+_LINE = "line number"  # an attribute that no file can have
+_ENDINGS = re.compile(r"(\.apf\.xml|\.sgm|\.xml|\.txt)$", re.I)
+
+
+class _Annotation(NamedTuple):
+    extent: Span
+    head: Span
+    entity: str
+    type: str
+    kind: str
+
+
+def read_ace(path: Path, links: Links | None = None) -> Iterator[Document]:
+    """Words are spaCy's, split wherever a span cuts one. A head is the last word of ACE's."""
+    name, source = _name(plain_name(path)), Source(read_text(companion(path, ENDING, ".sgm")))
+    annotations = list(_annotations(path, source.text))
+    clean = source.clean([annotation.extent for annotation in annotations])
+    offsets = [clean.offset(offset) for a in annotations for offset in (*a.extent, *a.head)]
+    document = cut_words(tokenize(name, clean.text), offsets)
+    linked = (links or {}).get(name, {})
+    for extent, head, entity, type, kind in annotations:
+        start, end = document.words_at(*map(clean.offset, extent))
+        last = document.words_at(*map(clean.offset, head))[1] - 1
+        titles = linked.get((entity, head[0]), linked.get((entity, extent[0]), ()))
+        link, *others = titles if titles and kind != "pronoun" else ("",)
+        last = min(max(last, start), end - 1)
+        document.mentions.append(Mention(start, end, entity, type, link, last, kind, tuple(others)))
+    document.mentions = in_order(document.mentions)
+    if any(speaker for _, speaker in source.turns):
+        document.speakers = [""] * len(document)
+        for offset, speaker in source.turns:
+            first = document.words_at(clean.offset(offset), 0)[0]
+            document.speakers[first:] = [speaker] * (len(document) - first)
+    yield document
+
+
+def read_ace_corpus(
+    root: Path, *, links: Path | None = None, split: Path | None = None
+) -> list[Document]:
+    """The documents under `root`, or those that the list `split` names, in its order."""
+    paths: dict[str, Path] = {}
+    for path in walk(root):
+        if plain_name(path).lower().endswith(ENDING):
+            if (other := paths.setdefault(_name(plain_name(path)), path)) != path:
+                raise InputError(
+                    f"{path} and {other} are the same document; give a folder with one"
+                )
+    if not paths:
+        raise InputError(f"{root}: there is no {ENDING} file under this folder")
+    chosen = list(paths.values()) if split is None else _listed(split, paths, root)
+    table = read_links(links) if links else None
+    if table is not None and table.keys().isdisjoint(paths):
+        raise InputError(f"{links}: it names no document under {root}")
+    return [document for path in chosen for document in read_ace(path, table)]
+
+
+def _listed(split: Path, paths: dict[str, Path], root: Path) -> list[Path]:
+    chosen = []
+    for number, line in numbered_lines(split):
+        if line.strip() and not line.startswith("#"):
+            name = _name(re.split(r"[/\\]", line.strip())[-1])
+            if name not in paths:
+                raise InputError(f"{split}, line {number}: there is no document {name} in {root}")
+            chosen.append(paths[name])
+    return chosen
+
+
+def _name(file_name: str) -> str:
+    return _ENDINGS.sub("", file_name)
+
+
+def _parse(path: Path) -> Element:
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        builder.start(tag, {**attributes, _LINE: str(parser.CurrentLineNumber)})
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(read_text(path), True)
+    except expat.ExpatError as error:
+        reason = expat.ErrorString(error.code)
+        raise InputError(f"{path}, line {error.lineno}: not valid XML ({reason})") from error
+    return builder.close()
+
+
+def _annotations(path: Path, text: str) -> Iterator[_Annotation]:
+    root = _parse(path)
+    if root.find("document") is None:
+        raise InputError(f"{path}: there is no <document> in its <{root.tag}>, so it is not ACE's")
+    for entity in root.iterfind("document/entity"):
+        for mention in entity.iterfind("entity_mention"):
+            with blame(path, int(mention.attrib[_LINE])):
+                if not entity.get("ID"):
+                    raise ValueError("this mention's entity has no ID")
+                if mention.get("TYPE") not in KINDS:
+                    raise ValueError(f"a mention's TYPE must be one of {', '.join(KINDS)}")
+                extent = _span(mention, "extent", text)
+                head = extent if mention.find("head") is None else _span(mention, "head", text)
+            id, type = entity.attrib["ID"].rpartition("-")[2], entity.get("TYPE", "").upper()
+            yield _Annotation(extent, head, id, type, KINDS[mention.attrib["TYPE"]])
+
+
+def _span(mention: Element, part: str, text: str) -> Span:
+    found = mention.find(f"{part}/charseq")
+    if found is None or not all(found.get(key, "").isdecimal() for key in ("START", "END")):
+        raise ValueError(f"the mention's {part} needs a charseq with a START and an END")
+    start, end = int(found.attrib["START"]), int(found.attrib["END"]) + 1
+    if not text[start:end].strip() or not same_text(text[start:end], found.text or ""):
+        raise ValueError(
+            f"the {part} is {found.text!r}, but characters {start} to {end - 1} of the .sgm file "
+            f"are {text[start:end]!r}"
+        )
+    return start, end

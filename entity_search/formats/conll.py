@@ -1,0 +1,162 @@
+"""Read and write CoNLL-2012: a word a line, with its coreference brackets in the last column."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .columns import brackets, check_closed, one_line, sentences
+from .document import Document, Mention, in_order
+from .spacing import usual_spaces
+from .text import blame, numbered_lines, stem
+
+BEGIN = re.compile(r"#\s*begin document\b\s*(?:\((.*)\)|([^;]*));?\s*(?:part\s+(\d+))?\s*", re.I)
+
+_END = re.compile(r"#\s*end document\b", re.I)
+_BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)")
+_PART = re.compile(r"(.+)#(0*[1-9]\d*)")
+_NOTHING = ("-", "_", "*", "")
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES |= {"/.": ".", "/?": "?", "/-": "-"}
+
+
+def read_conll(path: Path) -> Iterator[Document]:
+    """Each part is a document. Part 2 of `name` has the id `name#2`, and part 0 `name`."""
+    reader, number = _Reader(stem(path)), 0
+    for number, line in numbered_lines(path):
+        with blame(path, number):
+            if begin := BEGIN.fullmatch(line):
+                if reader.begun or reader.words:
+                    raise ValueError("a document begins before the last one's #end document")
+                name, part = (begin[1] or begin[2] or stem(path)).strip(), int(begin[3] or 0)
+                reader = _Reader(f"{name}#{part}" if part else name, begun=True)
+            elif _END.match(line):
+                if reader.begun or reader.words:
+                    yield reader.finish()
+                reader = _Reader(stem(path))
+            else:
+                reader.read(line, number)
+    with blame(path, number):
+        if reader.begun:
+            raise ValueError("the file ends with no #end document, so it may be truncated")
+        if reader.words:
+            yield reader.finish()
+
+
+def dumps_conll(document: Document) -> str:
+    """Entities are numbered, unless they already are. The format has no types or links."""
+    entities = list(document.entities())
+    numbered = all(re.fullmatch("[0-9]+", entity) for entity in entities)
+    numbers = {entity: entity if numbered else str(n) for n, entity in enumerate(entities)}
+
+    def label(mention: Mention) -> str:
+        return numbers[mention.entity]
+
+    has_part = _PART.fullmatch(one_line(document.id))
+    name, part = (has_part[1], int(has_part[2])) if has_part else (one_line(document.id), 0)
+    values = iter(brackets(document, label, label))
+    lines = [f"#begin document ({name}); part {part:03}"]
+    for line in _source(document) or _plain_lines(document, name, part):
+        if _is_row(line):
+            last = _cells(line)[-1]
+            before = line.rstrip()[: -len(last)] if last else line
+            line = before + ("|".join(next(values)) or (last if last in _NOTHING else "-"))
+        lines.append(line)
+    return "\n".join([*lines, "#end document\n"])
+
+
+def _source(document: Document) -> list[str] | None:
+    if document.source is None or document.source[0] != "conll":
+        return None
+    lines = document.source[1]
+    words = [_word(_cells(line)) for line in lines if _is_row(line)]
+    return lines if words == document.words else None
+
+
+def _plain_lines(document: Document, name: str, part: int) -> Iterator[str]:
+    name, words = name.replace(" ", "_").lstrip("#") or "-", document.words
+    for sentence in sentences(document):
+        for i in sentence:
+            tag = document.tags[i] if document.tags else ""
+            speaker = one_line(document.speakers[i]) if document.speakers else ""
+            row = [name, str(part), str(i - sentence.start), one_line(words[i]), tag or "-"]
+            yield "\t".join([*row, "*", "-", "-", "-", speaker or "-", "*", "-"])
+        yield ""
+
+
+def _is_row(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith("#")
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" not in line.strip():
+        return line.split()
+    cells = [cell.strip() for cell in line.strip().split("\t")]
+    return [*cells, ""] if line.endswith("_\t") else cells  # LitBank leaves the last one empty
+
+
+def _word(cells: list[str]) -> str:
+    """The fourth column; in the short layouts, the one before the brackets."""
+    word = cells[min(3, len(cells) - 2)]
+    return _ESCAPES.get(word, word)
+
+
+@dataclass
+class _Reader:
+    """The state of reading one document."""
+
+    id: str
+    begun: bool = False
+    lines: list[str] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    speakers: list[str] = field(default_factory=list)
+    sentence_starts: list[int] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    opened: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # words and lines
+    n_columns: int = 0  # of the open sentence
+
+    def read(self, line: str, number: int) -> None:
+        self.lines.append(line)
+        if not line.strip():
+            self.n_columns = 0
+        elif _is_row(line):
+            self._row(_cells(line), number)
+
+    def _row(self, cells: list[str], number: int) -> None:
+        if len(cells) < 2 or not _word(cells):
+            raise ValueError("expected a word and a column of coreference brackets")
+        if not self.n_columns:
+            self.sentence_starts.append(len(self.words))
+            self.n_columns = len(cells)
+        if abs(len(cells) - self.n_columns) > (cells[-1] != "-"):  # an empty last one may be lost
+            raise ValueError(f"{len(cells)} columns, in a sentence that has {self.n_columns}")
+        self.words.append(_word(cells))
+        self.tags.append(cells[4] if len(cells) > 5 and cells[4] not in _NOTHING else "")
+        self.speakers.append(cells[9] if len(cells) > 11 and cells[9] not in _NOTHING else "")
+        if cells[-1] not in _NOTHING:
+            self._brackets(cells[-1], number)
+
+    def _brackets(self, value: str, number: int) -> None:
+        if _BRACKET.sub("", value).strip("|"):
+            raise ValueError(f"the last column holds {value!r}, not coreference brackets")
+        for opening, closes, closing in _BRACKET.findall(value):
+            if opening:
+                self.opened.setdefault(opening, []).append((len(self.words) - 1, number))
+            if entity := opening if closes else closing:
+                if not self.opened.get(entity):
+                    raise ValueError(f"a mention of entity {entity} ends but never began")
+                self.mentions.append(Mention(self.opened[entity].pop()[0], len(self.words), entity))
+
+    def finish(self) -> Document:
+        check_closed(self.opened)
+        return Document.from_words(
+            self.id,
+            self.words,
+            usual_spaces(self.words),
+            mentions=in_order(self.mentions),
+            sentence_starts=self.sentence_starts,
+            tags=self.tags if any(self.tags) else [],
+            speakers=self.speakers if any(self.speakers) else [],
+            source=("conll", self.lines),
+        )

@@ -1,0 +1,153 @@
+"""Tell a corpus file's format, read any of them, and write the four that we write."""
+
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .ace.links import Links, read_links
+from .ace.reading import ENDING, read_ace
+from .conll import BEGIN, dumps_conll, read_conll
+from .conllu import read_conllu
+from .conllu_writer import dumps_conllu
+from .document import Document
+from .folders import walk
+from .jsonl import is_annotated, read_jsonl
+from .jsonl_writer import dumps_jsonl
+from .litbank import read_litbank
+from .text import STDIN, companion, numbered_lines, open_bytes, plain_name, suffix
+
+if TYPE_CHECKING:
+    from spacy.tokens import DocBin
+
+__all__ = ["corpus_files", "detect", "dumps", "read_corpus", "to_docbin"]
+
+_WRITERS = {"jsonl": dumps_jsonl, "conllu": dumps_conllu, "conll": dumps_conll}
+_ENDINGS = {".conllu": "conllu", ".conll": "conll", "_conll": "conll", ".spacy": "spacy"}
+_ENDINGS |= {ENDING: "ace"}
+_ANNOTATIONS = {".sgm": ENDING, ".txt": ".ann"}  # by the ending of the text that they annotate
+_CONLLU_ROW = re.compile(r"[01]([-.]\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}\s*")
+_LITBANK_ROW = re.compile(r"(MENTION|COREF|COP|APPOS)\tT\d+\t")
+
+
+def detect(path: Path) -> str | None:
+    """One of "conllu", "conll", "jsonl", "spacy", "litbank" and "ace"; None for any other file.
+
+    JSON Lines are a corpus only if the first has `text` and `entities` in our shape. Standard
+    input and pipes are not looked into, since they can be read only once.
+    """
+    if path != STDIN and path.is_file() and (found := _by_content(path)):
+        return found
+    name = plain_name(path).lower()
+    return next((format for ending, format in _ENDINGS.items() if name.endswith(ending)), None)
+
+
+def corpus_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files to read. A folder gives its corpus files; an annotated text, its annotation."""
+    annotations = set()
+    for path in paths:
+        if path != STDIN and path.is_dir():
+            files = [f for f in walk(path) if suffix(f) == ".jsonl" or detect(f)]
+            if not files:
+                raise InputError(f"{path}: there is no corpus file under this folder")
+            yield from files
+            continue
+        if suffix(path) in _ANNOTATIONS:
+            annotation = companion(path, suffix(path), _ANNOTATIONS[suffix(path)])
+            path = annotation if annotation.exists() else path
+        if path not in annotations:
+            yield path
+        if suffix(path) in (".xml", ".ann"):
+            annotations.add(path)
+
+
+def read_corpus(paths: Iterable[Path], *, ace_links: Path | None = None) -> Iterator[Document]:
+    """The documents of files, folders and "-", one at a time. `ace_links` is ACE's link file."""
+    links = read_links(ace_links) if ace_links else None
+    for path in corpus_files(map(Path, paths)):
+        if path != STDIN and not path.exists():
+            raise InputError(f"{path}: there is no such file or folder")
+        yield from _read(path, links) if path != STDIN and path.is_file() else _read_stream(path)
+
+
+def dumps(document: Document, format: str) -> str:
+    """A document as "jsonl", "conllu" or "conll". Such strings, joined, are a valid file."""
+    if format not in _WRITERS:
+        raise InputError(f"there is no text format {format!r}; choose from {', '.join(_WRITERS)}")
+    return _WRITERS[format](document)
+
+
+def to_docbin(documents: Iterable[Document]) -> "DocBin":
+    from . import docbin
+
+    return docbin.to_docbin(documents)
+
+
+def _by_content(path: Path) -> str | None:
+    with open_bytes(path) as file:
+        if _is_docbin(file.read(4096)):
+            return "spacy"
+    try:
+        for _, line in numbered_lines(path):
+            if BEGIN.fullmatch(line):
+                return "conll"
+            if line.strip() and not line.startswith("#"):
+                return _by_row(line)
+    except InputError:  # not text
+        pass
+    return None
+
+
+def _by_row(line: str) -> str | None:
+    if _CONLLU_ROW.fullmatch(line):
+        return "conllu"
+    if _LITBANK_ROW.match(line):
+        return "litbank"
+    return "jsonl" if line.lstrip().startswith("{") and is_annotated(line) else None
+
+
+def _is_docbin(start: bytes) -> bool:
+    try:
+        return b"\xa5attrs" in zlib.decompressobj().decompress(start, 64)
+    except zlib.error:
+        return False
+
+
+def _read(path: Path, links: Links | None = None) -> Iterator[Document]:
+    format = detect(path) or {".jsonl": "jsonl", ".json": "jsonl", ".ann": "litbank"}.get(
+        suffix(path)
+    )
+    if format == "spacy":
+        from .docbin import read_docbin
+
+        return read_docbin(path)
+    readers: dict[str | None, Callable[[Path], Iterator[Document]]] = {
+        "conllu": read_conllu,
+        "conll": read_conll,
+        "jsonl": read_jsonl,
+        "litbank": read_litbank,
+        "ace": lambda path: read_ace(path, links),
+    }
+    if format not in readers:
+        raise InputError(
+            f"{path}: not an annotated corpus; expected CoNLL-U, CoNLL-2012, a DocBin, LitBank's "
+            '.ann, ACE\'s .apf.xml, or JSON Lines with "text" and "entities"'
+        )
+    return readers[format](path)
+
+
+def _read_stream(path: Path) -> Iterator[Document]:
+    """A pipe can be read only once, so its format is told from a copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "stdin" if path == STDIN else path.name)
+        with open_bytes(path) as stream, copy.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        try:
+            yield from _read(copy)
+        except InputError as error:
+            name = "standard input" if path == STDIN else str(path)
+            raise InputError(str(error).replace(str(copy), name)) from error

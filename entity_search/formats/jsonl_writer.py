@@ -1,0 +1,71 @@
+"""Write JSON Lines: a document a line, with character offsets into its own text."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .document import Document, Mention, speaker_turns
+from .kinds import entity_name
+
+# Lone surrogates have no UTF-8, and some programs take the others for line ends.
+_UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+def json_line(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=_plain)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _plain(value: object) -> object:
+    return value.item() if isinstance(value, np.generic) else str(value)
+
+
+def dumps_jsonl(document: Document) -> str:
+    words, starts, ends = document.words, document.starts, document.ends
+    entities = [_entity(document, words, mentions) for mentions in document.entities().values()]
+    layers = {
+        "meta": document.meta,
+        "speakers": [
+            {"start": starts[start], "end": ends[end - 1], "name": name}
+            for start, end, name in speaker_turns(document)
+        ],
+        "sentence_starts": [starts[i] for i in document.sentence_starts],
+        "words": list(zip(starts, ends, strict=True)),
+        "tags": document.tags,
+        "deps": document.deps,
+        "governors": document.governors,
+    }
+    record = {"id": document.id, "text": document.text, "entities": entities}
+    return json_line(record | {key: layer for key, layer in layers.items() if layer}) + "\n"
+
+
+def _entity(document: Document, words: list[str], mentions: Sequence[Mention]) -> dict[str, Any]:
+    entity: dict[str, Any] = {
+        "id": mentions[0].entity,
+        "name": entity_name(document, words, mentions),
+        "type": next((m.type for m in mentions if m.type), ""),
+        "kb_id": next((m.link for m in mentions if m.link), ""),
+    }
+    if link := document.links.get(entity["id"]):
+        entity["url"], entity["link_confidence"] = link.url, link.confidence
+        entity["candidates"] = [{"kb_id": id, "confidence": p} for id, p in link.candidates]
+    return entity | {"mentions": [_mention(document, mention, entity) for mention in mentions]}
+
+
+def _mention(document: Document, mention: Mention, entity: dict[str, Any]) -> dict[str, Any]:
+    start, end = document.characters(mention)
+    values_and_defaults: dict[str, tuple[object, object]] = {
+        "head": (None if mention.head is None else document.starts[mention.head], None),
+        "kind": (mention.kind, ""),
+        "possessive": (mention.possessive, False),
+        "plural": (mention.plural, False),
+        "confidence": (mention.confidence, 1.0),
+        "type": (mention.type, entity["type"]),
+        "kb_id": (mention.link, entity["kb_id"]),
+        "other_kb_ids": (mention.other_links, ()),
+    }
+    rest = {key: value for key, (value, usual) in values_and_defaults.items() if value != usual}
+    return {"start": start, "end": end, "text": document.text[start:end], **rest}
