@@ -6,6 +6,9 @@ import sys
 import typer
 
 from ..errors import InputError
+from .convert import convert
+from .evaluate import evaluate
+from .index import index
 
 app = typer.Typer(
     help="Find who and what English texts are about: mentions, coreference, types and links.",
@@ -13,6 +16,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(evaluate)
+app.command()(convert)
+app.command()(index)
 
 
 def main() -> None:

@@ -1,0 +1,85 @@
+"""`entity-search evaluate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError
+from .corpus_io import AceLinks
+
+if TYPE_CHECKING:
+    from ..formats.document import Document
+
+
+def evaluate(
+    gold: Annotated[list[Path], typer.Argument(help="Annotated files, folders or -.")],
+    model: Annotated[
+        str | None, typer.Option(help="A shipped model's name or a folder.", show_default="default")
+    ] = None,
+    predictions: Annotated[
+        list[Path] | None, typer.Option(help="Score this file or folder instead of a model.")
+    ] = None,
+    kb: Annotated[Path | None, typer.Option(help="A built knowledge base.")] = None,
+    gold_mentions: Annotated[
+        bool, typer.Option("--gold-mentions", help="Give the model the gold words and mentions.")
+    ] = False,
+    parser: Annotated[
+        str | None, typer.Option(help="A spaCy pipeline, to parse for a model with no encoder.")
+    ] = None,
+    ace_links: AceLinks = None,
+    errors: Annotated[bool, typer.Option("--errors", help="Also count errors by kind.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every score as JSON.")] = False,
+) -> None:
+    """Score a model, or a file of predictions, against an annotated corpus."""
+    from ..formats.files import read_corpus
+    from ..metrics.breakdown import error_breakdown
+    from ..metrics.report import in_gold_order, report_lines, score_corpus
+
+    for_model = {"--model": model, "--kb": kb, "--gold-mentions": gold_mentions, "--parser": parser}
+    if predictions and (clash := next((name for name, v in for_model.items() if v), None)):
+        raise InputError(f"{clash} is for running a model, so it cannot go with --predictions")
+    golds = list(read_corpus(gold, ace_links=ace_links))
+    if not any(document.mentions for document in golds):
+        raise InputError(f"{', '.join(map(str, gold))}: there are no mentions to score against")
+    losses = None
+    if predictions:
+        predicted = in_gold_order(golds, read_corpus(predictions))
+    else:
+        settings = {"gold_mentions": gold_mentions, "parser": parser}
+        predicted, losses = _run(model or "default", kb, golds, settings, with_losses=errors)
+    scores = score_corpus(golds, predicted)
+    if errors:
+        scores["errors"] = error_breakdown(golds, predicted)
+    if losses is not None:
+        scores["search"] = losses
+    print(json.dumps(scores, indent=1) if as_json else "\n".join(report_lines(scores)))
+
+
+def _run(
+    model: str,
+    kb: Path | None,
+    golds: list["Document"],
+    settings: dict[str, Any],
+    *,
+    with_losses: bool,
+) -> tuple[list["Document"], dict[str, int] | None]:
+    from rich.console import Console
+    from rich.progress import track
+
+    from ..analysis.analyser import Analyser
+    from ..analysis.losses import search_losses
+    from ..analysis.predict import predict
+
+    analyser = Analyser.load(model=model, kb=kb)
+    progress = track(
+        predict(analyser, golds, **settings),
+        "Analysing",
+        total=len(golds),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+    return list(progress), search_losses(analyser, golds, **settings) if with_losses else None

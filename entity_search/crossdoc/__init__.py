@@ -1,0 +1,1 @@
+"""Entities across documents: linked ones join by their link, named ones by rules."""

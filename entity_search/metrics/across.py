@@ -1,0 +1,41 @@
+"""Cross-document CEAFm: how well a corpus's linked and named entities are gathered."""
+
+from collections.abc import Sequence
+
+from ..crossdoc.appearances import appearances
+from ..crossdoc.rules import join
+from ..formats.document import Document
+from .alignment import align, place
+from .clusters import Overlap
+from .matching import Pair
+
+
+def cross_document_ceaf_m(
+    golds: Sequence[Document], predictions: Sequence[Document]
+) -> dict[str, float]:
+    """Precision, recall and F1 over the mentions of linked or named entities, by exact span.
+
+    Both sides are joined by the rules of the index, but a gold NIL never joins a linked entity.
+    """
+    gold_entities, predicted_entities = _entities(golds, False), _entities(predictions, True)
+    gold_side: list[int] = []
+    predicted_side: list[int] = []
+    aligned: list[Pair] = []
+    for gold, predicted, gold_numbers, numbers in zip(
+        golds, predictions, gold_entities, predicted_entities, strict=True
+    ):
+        ours, theirs = place(gold, predicted)
+        ours = [placed for placed in ours if placed.mention.entity in gold_numbers]
+        theirs = [placed for placed in theirs if placed.mention.entity in numbers]
+        pairs = align(ours, theirs, "exact")
+        aligned += [(len(gold_side) + i, len(predicted_side) + j) for i, j in pairs]
+        gold_side += [gold_numbers[placed.mention.entity] for placed in ours]
+        predicted_side += [numbers[placed.mention.entity] for placed in theirs]
+    return Overlap(gold_side, predicted_side, aligned).ceaf_m().scores()
+
+
+def _entities(documents: Sequence[Document], adopt: bool) -> list[dict[str, int]]:
+    """Per document, the corpus-wide number of each of its entities."""
+    found = [appearances(document) for document in documents]
+    numbers = iter(join([appearance for each in found for appearance in each], adopt=adopt))
+    return [{appearance.entity: next(numbers) for appearance in each} for each in found]
