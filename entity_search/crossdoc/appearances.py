@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from ..formats.document import Document, LinkDetails
 from ..formats.kinds import described, entity_name, short_text
 
+_TIMES = ("TIME", "DATE")  # "Friday" is another day in each document
+
 
 @dataclass(frozen=True)
 class Appearance:
@@ -27,8 +29,8 @@ def appearances(document: Document) -> list[Appearance]:
         mentions = [described(document, mention) for mention in members]
         names = Counter(short_text(document, words, m) for m in mentions if m.kind == "name")
         link = commonest(mention.link for mention in mentions)
-        if link or names:
-            type = commonest(mention.type for mention in mentions)
+        type = commonest(mention.type for mention in mentions)
+        if link or (names and type not in _TIMES):
             url = document.links.get(entity, LinkDetails()).url
             main = entity_name(document, words, mentions)
             found.append(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kb.names import name_key
-from ..lexicon import TITLES
+from ..lexicon import FUNCTION_WORDS, TITLES
 from .appearances import Appearance
 
 _PERSONS = ("PERSON", "PER")
@@ -22,45 +22,63 @@ class _Key(NamedTuple):
     alone: int | None = None  # the position of an appearance that joins no other
 
 
-def join(appearances: Sequence[Appearance], *, adopt: bool = True) -> list[int]:
+def join(appearances: Sequence[Appearance]) -> list[int]:
     """A number for each appearance, the same for those of one entity.
 
     1. Appearances with the same link are one entity.
-    2. So are unlinked ones with the same type and the same fullest name.
-    3. If just one linked entity of that type bears that name, they join it (unless not `adopt`).
-    4. A one-word name ("Venn", "NHS") joins the only fuller-named entity that is also called so.
-       If there are several, a person's name is too weak to join anything.
+    2. So are unlinked ones with the same type and the same fullest name. If just one linked
+       entity has that type and name, they join it.
+    3. A one-word name joins the only entity that a document calls by it for short: a surname,
+       an acronym or the first word of a thing's name.
+    4. A person's one-word name joins nothing if the corpus shows it to be a first name, or the
+       surname of several people.
     """
     names = [{_name(name, a.type) for name in a.names} - {""} for a in appearances]
-    keys = [_key(a, own, i) for i, (a, own) in enumerate(zip(appearances, names, strict=True))]
-    linked: dict[_Key, set[_Key]] = {}
-    for appearance, key, own in zip(appearances, keys, names, strict=True):
-        for name in own if key.link and adopt else ():
-            linked.setdefault(_Key("", appearance.type, name), set()).add(key)
-    bearers = {name: set(entities) for name, entities in linked.items()}
-    for i, key in enumerate(keys):
-        if key.name and not _is_short(key.name, key.type):
-            keys[i] = min(linked[key]) if len(linked.get(key, ())) == 1 else key
-            for name in names[i]:
-                bearers.setdefault(key._replace(name=name), set()).add(keys[i])
-    for i, key in enumerate(keys):
-        if key in bearers and _is_short(key.name, key.type):
-            if len(bearers[key]) == 1:
-                keys[i] = min(bearers[key])
-            elif key.type in _PERSONS:
-                keys[i] = _Key(alone=i)
+    fullest = [_fullest(own, a.type) for a, own in zip(appearances, names, strict=True)]
+    bearers: dict[_Key, set[_Key]] = {}
+    for appearance, name in zip(appearances, fullest, strict=True):
+        if appearance.link and name.name:
+            bearers.setdefault(name, set()).add(_Key(appearance.link))
+    keys = [
+        _Key(a.link) if a.link else _only(bearers, name) if name.name else _Key(alone=i)
+        for i, (a, name) in enumerate(zip(appearances, fullest, strict=True))
+    ]
+    weak = set()
+    for key, full, own in zip(keys, fullest, names, strict=True):
+        for name in () if _is_short(full) else (full._replace(name=name) for name in own):
+            if _is_short(name) and _abbreviates(name.name, full):
+                bearers.setdefault(name, set()).add(key)
+            elif _is_short(name):
+                weak.add(name)
+    for i, (appearance, name) in enumerate(zip(appearances, fullest, strict=True)):
+        if name.name and not appearance.link and _is_short(name):
+            is_weak = name.type in _PERSONS and (name in weak or len(bearers.get(name, ())) > 1)
+            keys[i] = _Key(alone=i) if is_weak else _only(bearers, name)
     numbers: dict[_Key, int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]
 
 
-def _key(appearance: Appearance, names: set[str], position: int) -> _Key:
-    if appearance.link:
-        return _Key(appearance.link)
-    if not names:
-        return _Key(alone=position)
-    type = appearance.type
-    fullest = max(names, key=lambda n: (not _is_short(n, type), n.count(" "), len(n), n))
-    return _Key("", type, fullest)
+def _only(bearers: dict[_Key, set[_Key]], name: _Key) -> _Key:
+    """The one entity that bears a name, or else the name itself."""
+    entities = bearers.get(name, set())
+    return next(iter(entities)) if len(entities) == 1 else name
+
+
+def _fullest(names: set[str], type: str) -> _Key:
+    keys = [_Key("", type, name) for name in names]
+    return max(
+        keys,
+        key=lambda key: (not _is_short(key), key.name.count(" "), len(key.name), key.name),
+        default=_Key(),
+    )
+
+
+def _abbreviates(short: str, full: _Key) -> bool:
+    words = full.name.split()
+    if full.type in _PERSONS:
+        return short.split()[-1] == words[-1]
+    content = [word for word in words if word not in FUNCTION_WORDS]
+    return short in (words[0], *("".join(word[0] for word in each) for each in (words, content)))
 
 
 def _name(text: str, type: str) -> str:
@@ -68,7 +86,7 @@ def _name(text: str, type: str) -> str:
     name = _AROUND.sub("", name_key(text))
     if type not in _PERSONS:
         return _LEGAL_FORM.sub("", name)
-    return name if _is_short(name, type) else _untitled(name)
+    return name if _is_short(_Key("", type, name)) else _untitled(name)
 
 
 def _untitled(name: str) -> str:
@@ -76,5 +94,6 @@ def _untitled(name: str) -> str:
     return _untitled(rest) if first in TITLES and rest else name
 
 
-def _is_short(name: str, type: str) -> bool:
-    return " " not in (_untitled(name) if type in _PERSONS else name).replace(" ' ", "'")
+def _is_short(key: _Key) -> bool:
+    name = _untitled(key.name) if key.type in _PERSONS else key.name
+    return " " not in name.replace(" ' ", "'")

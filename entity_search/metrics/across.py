@@ -15,9 +15,9 @@ def cross_document_ceaf_m(
 ) -> dict[str, float]:
     """Precision, recall and F1 over the mentions of linked or named entities, by exact span.
 
-    Both sides are joined by the rules of the index, but a gold NIL never joins a linked entity.
+    The entities of both sides are joined across documents by the rules of the index.
     """
-    gold_entities, predicted_entities = _entities(golds, False), _entities(predictions, True)
+    gold_entities, predicted_entities = _entities(golds), _entities(predictions)
     gold_side: list[int] = []
     predicted_side: list[int] = []
     aligned: list[Pair] = []
@@ -34,8 +34,8 @@ def cross_document_ceaf_m(
     return Overlap(gold_side, predicted_side, aligned).ceaf_m().scores()
 
 
-def _entities(documents: Sequence[Document], adopt: bool) -> list[dict[str, int]]:
+def _entities(documents: Sequence[Document]) -> list[dict[str, int]]:
     """Per document, the corpus-wide number of each of its entities."""
     found = [appearances(document) for document in documents]
-    numbers = iter(join([appearance for each in found for appearance in each], adopt=adopt))
+    numbers = iter(join([appearance for each in found for appearance in each]))
     return [{appearance.entity: next(numbers) for appearance in each} for each in found]
