@@ -81,7 +81,7 @@ class Phrases:
         head = self._head(mention)
         word = self.lower[head]
         if word == "her":
-            possessive = mention.possessive or (not mention.kind and self._determines(head))
+            possessive = mention.possessive or self._determines(head)
         else:
             possessive = word in _POSSESSIVES or self.bare_end(mention) < mention.end
         kind = mention.kind or self._kind(head)
@@ -108,9 +108,9 @@ class Phrases:
         )
 
     def _determines(self, i: int) -> bool:
-        if self.tag(i):
-            return self.tag(i) == "PRP$"
-        return self._longest.get(i, 0) > i + 1 and self.lower[i + 1] not in CONJUNCTIONS
+        """Whether "her" is tagged as a determiner, or opens a longer mention as one."""
+        opens = self._longest.get(i, 0) > i + 1 and self.words[i + 1] != ","
+        return self.tag(i) == "PRP$" or (opens and self.lower[i + 1] not in CONJUNCTIONS)
 
 
 def head_of(mention: Mention) -> int:

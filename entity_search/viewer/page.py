@@ -1,0 +1,94 @@
+"""Write the page: a fixed opening, then each document as data for its script to draw.
+
+The page needs no closing part, so a corpus can be streamed into it. Texts and KB fields reach
+the browser only as JSON, and the script sets them only as text.
+"""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+from ..formats.document import Document
+from .listing import by_prominence
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_BLOCK = 3000  # characters; the script draws the mentions of a block when it comes into view
+_UNSAFE = re.compile("[<\ud800-\udfff]")
+
+
+class Page(str):
+    """The page's HTML. A notebook shows it in a frame of its own."""
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="Entities" style="width:100%;height:32rem;border:1px solid #ccc" '
+            'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+            f'srcdoc="{html.escape(self)}"></iframe>'
+        )
+
+
+def render(docs: "Doc | Document | Iterable[Doc | Document]") -> Page:
+    """One page for an annotated document, or for several."""
+    from spacy.tokens import Doc, Span
+
+    from ..spacy_io.reading import read_record
+
+    parts = [opening()]
+    for doc in [docs] if isinstance(docs, Doc | Document | Span | str) else docs:
+        if not isinstance(doc, Doc | Document):
+            raise TypeError(
+                f"render takes annotated Docs, as in render(nlp(text)), not {type(doc)}"
+            )
+        parts.append(section(read_record(doc) if isinstance(doc, Doc) else doc))
+    return Page("".join(parts))
+
+
+@cache
+def opening() -> str:
+    page, style, script = (
+        (files(__package__) / f"viewer.{ending}").read_text("utf-8")
+        for ending in ("html", "css", "js")
+    )
+    policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
+    return Template(page).substitute(style=style, script=script, policy=policy)
+
+
+def section(document: Document) -> str:
+    entities = by_prominence(document)
+    spans = [(*document.characters(m), i) for i, e in enumerate(entities) for m in e.mentions]
+    data = {
+        "entities": [[e.name, e.type, e.link, e.url] for e in entities],
+        "blocks": list(_blocks(document.text, sorted(spans, key=lambda s: (s[0], -s[1])))),
+    }
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    id = html.escape(document.id.encode(errors="replace").decode())
+    return f'<script type="application/json" data-id="{id}">{text}</script>\n'
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _blocks(text: str, spans: list[tuple[int, int, int]]) -> Iterator[list[Any]]:
+    """Stretches of text, each with its mentions' start, end and entity. No cut parts a mention."""
+    reaches = list(accumulate((end for _, end, _ in spans), max))
+    start = first = after = 0  # spans[first:after] begin between `start` and the cut on trial
+    for match in re.finditer(r"\s+(?=\S)|\Z", text):
+        cut = match.end()
+        while after < len(spans) and spans[after][0] < cut:
+            after += 1
+        is_full = cut - start > (_BLOCK if "\n" in match[0] else 4 * _BLOCK) or cut == len(text)
+        if is_full and (after == 0 or reaches[after - 1] <= cut):
+            yield [text[start:cut], [[a - start, b - start, i] for a, b, i in spans[first:after]]]
+            start, first = cut, after
