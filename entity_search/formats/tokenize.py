@@ -1,23 +1,48 @@
 """Put documents on spaCy's own tokens, which are what the component gets from raw text."""
 
-from collections.abc import Callable, Iterable
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from ..tokens import plain
 from .document import Document
+
+_MAX_VOCABULARY = 200_000  # spaCy remembers every word, so an endless corpus needs a fresh start
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_INVISIBLE = "\ufeff\u00ad\u200b"
+_MARK = f"[\u0300-\u036f{_INVISIBLE}]"
+# One letter as a reader sees it, where that is several characters or a curly quote.
+_LETTER = re.compile(f"[{_INVISIBLE}]+\\S{_MARK}*|\\S{_MARK}+|[\u2018\u2019\u201c-\u201e]")
 
 
 @cache
-def _tokenizer() -> Callable[[str], Any]:
+def _tokenizer() -> Any:
     import spacy
 
     return spacy.blank("en").tokenizer
 
 
 def tokenize(id: str, text: str) -> Document:
-    tokens = [token for token in _tokenizer()(text) if not token.is_space]
-    return Document(id, text, [t.idx for t in tokens], [t.idx + len(t) for t in tokens])
+    """Cut where spaCy cuts the plain spelling, so that typography never changes the words."""
+    places, shifts = [0], [0]  # from each place in the plain text on, how far the original is ahead
+
+    def respell(match: re.Match[str]) -> str:
+        shifts.append(shifts[-1] + len(match[0]) - 1)
+        places.append(match.end() - shifts[-1])
+        return plain(match[0])[:1] or match[0][0]
+
+    def original(offset: int) -> int:
+        return offset + shifts[bisect_right(places, offset) - 1]
+
+    spelled = _SURROGATE.sub("\ufffd", _LETTER.sub(respell, text))
+    if len(_tokenizer().vocab) > _MAX_VOCABULARY:
+        _tokenizer.cache_clear()
+    tokens = [token for token in _tokenizer()(spelled) if not token.is_space]
+    starts, ends = [original(t.idx) for t in tokens], [original(t.idx + len(t)) for t in tokens]
+    return Document(id, text, starts, ends)
 
 
 def cut_words(document: Document, offsets: Iterable[int]) -> Document:
