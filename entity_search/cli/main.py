@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from .annotate import annotate
 from .convert import convert
 from .evaluate import evaluate
 from .index import index
@@ -16,6 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(annotate)
 app.command()(evaluate)
 app.command()(convert)
 app.command()(index)

@@ -1,0 +1,1 @@
+"""Annotate a corpus: stream documents from files, through the model, into one output."""

@@ -1,0 +1,73 @@
+"""What a worker does: tokenise, analyse and format. It is the same in every kind of pool."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..formats.document import Document
+from ..formats.folders import walk
+from ..formats.tokenize import tokenize
+from .items import Text, Work
+from .layouts import Layout
+
+_LOCK = threading.Lock()  # the threads of a Dask worker share one model
+
+
+class Model(NamedTuple):
+    """The analyser's settings, good in any working folder."""
+
+    name: str
+    kb: str | None
+    link_threshold: float | None
+    stamps: tuple[int, ...]  # these change when a file of the model or the KB does
+
+    @classmethod
+    def of(cls, name: str, kb: Path | None, link_threshold: float | None) -> "Model":
+        folder = Path(name) if name not in ("default", "accurate") and Path(name).exists() else None
+        paths = [path for path in (folder, kb) if path and path.exists()]
+        files = [file for path in paths for file in (walk(path) if path.is_dir() else [path])]
+        return cls(
+            str(folder.resolve()) if folder else name,
+            str(kb.resolve()) if kb else None,
+            link_threshold,
+            tuple(n for file in files for n in (file.stat().st_size, file.stat().st_mtime_ns)),
+        )
+
+
+class Result(NamedTuple):
+    piece: bytes
+    n_words: int
+    fault: str = ""  # why there is no piece
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Model
+    layout: Layout
+
+    def run(self, batch: Sequence[Work]) -> list[Result]:
+        with _LOCK:
+            analyser = _load(self.model)
+            return [self._annotate(work, analyser) for work in batch]
+
+    def _annotate(self, work: Work, analyser: Callable[[Document], Document]) -> Result:
+        try:
+            if isinstance(work, Text):
+                work = replace(tokenize(work.id, work.text), meta=work.meta)
+            return Result(self.layout.piece(analyser(work)), len(work))
+        except InputError:  # the model's or the KB's: every document would fail
+            raise
+        except Exception as error:  # one document must not make a corpus impossible to finish
+            return Result(b"", 0, f"{type(error).__name__}: {error}")
+
+
+@lru_cache(maxsize=1)
+def _load(model: Model) -> Callable[[Document], Document]:
+    from ..analysis.analyser import Analyser
+
+    settings = {} if model.link_threshold is None else {"link_threshold": model.link_threshold}
+    return Analyser.load(model.name, model.kb, **settings)

@@ -1,0 +1,182 @@
+"""An output that survives being stopped at any moment.
+
+Until it is whole, it grows in the folder OUT.partial:
+
+    settings   what the run was asked to do; the folder holds a run only once this exists
+    data       the format's opening, then each document's piece
+    journal    an entry for each piece: which input it came from, its length and its checksum
+
+A piece counts only if its entry is whole and its checksum is right, so no write needs to reach
+the disk in any order. The last step renames one file to OUT.
+"""
+
+import hashlib
+import os
+import shutil
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from io import FileIO
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from ..errors import InputError
+from .items import Work
+from .job import Result
+from .layouts import Layout
+
+_ENTRY = struct.Struct("<16sQI?")
+_FILES = frozenset({"lock", "settings", "settings.new", "data", "journal", "merged"})
+
+
+class Entry(NamedTuple):
+    digest: bytes
+    length: int
+    checksum: int
+    failed: bool
+
+
+def partial_folder(path: Path) -> Path:
+    return path.with_name(f"{path.name}.partial")
+
+
+class Journal:
+    """Call `recall` for each document until it gives None, `add` for the rest, then `finish`."""
+
+    def __init__(self, path: Path, layout: Layout, data: FileIO, entries: FileIO) -> None:
+        self._path, self._layout, self._data, self._entries = path, layout, data, entries
+        self._write(data, layout.opening())
+        self._kept = data.tell(), 0  # the sizes of the two files, up to the last piece recalled
+        self._is_cut = False
+
+    def recall(self, work: Work) -> Entry | None:
+        """The entry that an earlier run left for this document, if its piece is intact."""
+        entry, piece = self._next()
+        if not entry or entry.digest != _digest(work) or entry.checksum != zlib.crc32(piece):
+            return None
+        self._kept = self._data.tell(), self._entries.tell()
+        return entry
+
+    def add(self, work: Work, result: Result) -> None:
+        self._cut()
+        piece = result.piece
+        entry = Entry(_digest(work), len(piece), zlib.crc32(piece), bool(result.fault))
+        self._write(self._data, piece)
+        self._write(self._entries, _ENTRY.pack(*entry))
+
+    def finish(self) -> None:
+        self._cut()
+        folder, whole = partial_folder(self._path), "data"
+        with _writing(self._path):
+            if not self._layout.concatenates:
+                whole = "merged"
+                (folder / whole).write_bytes(self._layout.merge(self._pieces()))
+            self._data.close()
+            with open(folder / whole, "r+b") as file:
+                os.fsync(file.fileno())
+            os.replace(folder / whole, self._path)
+        (folder / "settings").unlink()
+
+    def _next(self) -> tuple[Entry | None, bytes]:
+        packed = self._entries.read(_ENTRY.size)
+        entry = Entry(*_ENTRY.unpack(packed)) if len(packed) == _ENTRY.size else None
+        if entry is None or entry.length > os.fstat(self._data.fileno()).st_size:
+            return None, b""
+        return entry, self._data.read(entry.length)
+
+    def _pieces(self) -> Iterator[bytes]:
+        self._entries.seek(0)
+        self._data.seek(len(self._layout.opening()))
+        return (piece for _, piece in iter(self._next, (None, b"")) if piece)
+
+    def _cut(self) -> None:
+        """Drop whatever an earlier run left after the last piece recalled."""
+        if not self._is_cut:
+            for file, size in zip((self._data, self._entries), self._kept, strict=True):
+                file.truncate(file.seek(size))
+            self._is_cut = True
+
+    def _write(self, file: FileIO, data: bytes) -> None:
+        rest = memoryview(data)
+        with _writing(self._path):
+            while rest:
+                rest = rest[file.write(rest) :]
+
+
+@contextmanager
+def open_journal(
+    path: Path, layout: Layout, settings: str, *, resume: bool, overwrite: bool
+) -> Iterator[Journal | None]:
+    """Yield None if there is nothing to resume because the output is whole."""
+    folder = partial_folder(path)
+    if folder.exists() and not (folder.is_dir() and _FILES.issuperset(os.listdir(folder))):
+        raise InputError(f"{folder}: this is in the way of the unfinished output; move it")
+    with _writing(path):
+        folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"{path}: another run is writing this output") from error
+    try:
+        if not _prepare(path, settings, resume, overwrite):
+            yield None
+            return
+        with ExitStack() as stack:
+            files = [stack.enter_context(FileIO(folder / n, "r+")) for n in ("data", "journal")]
+            yield Journal(path, layout, *files)
+    finally:
+        # With nothing done yet, only a run that is to replace an old output needs remembering.
+        is_over = not _is_unfinished(folder) or not (_has_entries(folder) or path.exists())
+        lock.release()
+        if is_over:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _digest(work: Work) -> bytes:
+    return hashlib.blake2b(repr(work).encode(), digest_size=16).digest()
+
+
+def _is_unfinished(folder: Path) -> bool:
+    return all((folder / name).exists() for name in ("settings", "data", "journal"))
+
+
+def _has_entries(folder: Path) -> bool:
+    return (folder / "journal").stat().st_size > 0
+
+
+def _prepare(path: Path, settings: str, resume: bool, overwrite: bool) -> bool:
+    """Make the folder ready to be written to, unless the output is whole already."""
+    folder = partial_folder(path)
+    if _is_unfinished(folder):
+        is_same = (folder / "settings").read_text("utf-8", "replace") == settings
+        if resume and is_same:
+            return True
+        if not overwrite:
+            remedy = "add --resume" if is_same else "give its inputs and settings with --resume"
+            raise InputError(
+                f"{path}: a run is unfinished; {remedy} to go on, or --overwrite to start anew"
+            )
+    elif path.exists() and not overwrite:
+        if resume:
+            return False
+        raise InputError(f"{path}: this file exists; add --overwrite to replace it")
+    with _writing(path):
+        (folder / "settings").unlink(missing_ok=True)
+        for name, text in ("data", ""), ("journal", ""), ("settings.new", settings):
+            (folder / name).write_text(text, "utf-8")
+        os.replace(folder / "settings.new", folder / "settings")
+    return True
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror}); mend that, then run again with --resume"
+        ) from error

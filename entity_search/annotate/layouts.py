@@ -1,0 +1,62 @@
+"""The output formats. Each document becomes one piece, and the pieces in order are the output."""
+
+import gzip
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..formats.document import Document
+from ..formats.files import dumps, to_docbin
+from ..formats.jsonl_writer import json_line
+from ..resolve import resolve
+from ..viewer import page
+from .summary import summary
+
+
+@dataclass(frozen=True)
+class Layout:
+    format: str
+    nominals: bool = False  # resolved text replaces nominals too
+    titled: bool = False  # resolved texts stand under their ids, since there are several
+    compressed: bool = False
+    width: int = 100  # of the summary
+
+    @property
+    def concatenates(self) -> bool:
+        """Whether pieces can be written as they come. If not, `merge` makes the output."""
+        return self.format != "spacy"
+
+    def opening(self) -> bytes:
+        return self._pack(page.opening().encode()) if self.format == "html" else b""
+
+    def piece(self, document: Document) -> bytes:
+        if not self.concatenates:
+            return to_docbin([document]).to_bytes()
+        return self._pack(self._text(document).encode(errors="replace"))
+
+    def merge(self, pieces: Iterable[bytes]) -> bytes:
+        from spacy.tokens import DocBin
+
+        whole = to_docbin([])
+        for piece in pieces:
+            whole.merge(DocBin(store_user_data=True).from_bytes(piece))
+        return self._pack(whole.to_bytes())
+
+    def _pack(self, data: bytes) -> bytes:
+        return gzip.compress(data, 6, mtime=0) if self.compressed else data
+
+    def _text(self, document: Document) -> str:
+        match self.format:
+            case "summary":
+                return summary(document, self.width)
+            case "html":
+                return page.section(document)
+            case "resolved":
+                text = resolve(document, nominals=self.nominals).text
+                ending = "\n" if text.endswith("\n") else "\n\n"
+                return f"==> {document.id} <==\n{text}{ending}" if self.titled else text
+            case "resolved-jsonl":
+                resolved = resolve(document, nominals=self.nominals)
+                record = {"id": document.id, "text": document.text, "resolved": resolved.text}
+                edits = [vars(edit) for edit in resolved.edits]
+                return json_line(record | {"edits": edits, "meta": document.meta}) + "\n"
+        return dumps(document, self.format)

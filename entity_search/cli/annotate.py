@@ -1,0 +1,120 @@
+"""`entity-search annotate`: find the entities of texts, tables and corpora."""
+
+import shutil
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import InputError
+from ..formats.text import STDIN, suffix
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    SPACY = "spacy"
+    CONLLU = "conllu"
+    CONLL = "conll"
+    HTML = "html"
+    RESOLVED = "resolved"
+    RESOLVED_JSONL = "resolved-jsonl"
+    SUMMARY = "summary"
+
+
+_ENDINGS = {f".{name}": Format(name) for name in ("jsonl", "spacy", "conllu", "conll", "html")}
+
+
+def annotate(
+    inputs: Annotated[
+        list[Path],
+        Argument(help="Text, CSV, JSON Lines or corpus files, folders, or - for standard input."),
+    ],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A file; standard output if unset.")
+    ] = None,
+    format: Annotated[
+        Format | None,
+        Option(help="If unset: by the output's ending; a summary on a terminal; else jsonl."),
+    ] = None,
+    model: Annotated[str, Option(help="A shipped model's name, or a folder.")] = "default",
+    kb: Annotated[Path | None, Option(help="A built KB; the bundled one if unset.")] = None,
+    link_threshold: Annotated[
+        float | None, Option(min=0, max=1, help="Keep only links with this much confidence.")
+    ] = None,
+    text_field: Annotated[str, Option(help="The column or JSON field with the text.")] = "text",
+    id_field: Annotated[
+        str | None, Option(help="The one with the id; if unset, 'id' or the row's number.")
+    ] = None,
+    nominals: Annotated[
+        bool, Option("--nominals", help="In resolved text, replace 'the potter' too.")
+    ] = False,
+    workers: Annotated[int, Option(min=1, help="Processes, each with its own model.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
+) -> None:
+    """Find the entities of documents, with their mentions, types and links.
+
+    A bad input is named and skipped, and the exit status is then 1.
+    """
+    from ..annotate import run
+    from ..annotate.inputs import Inputs
+    from ..annotate.job import Job, Model
+    from ..annotate.journal import partial_folder
+    from ..annotate.layouts import Layout
+    from ..annotate.pools import open_pool
+    from ..annotate.progress import Report
+    from ..annotate.rows import Fields
+
+    output = None if output in (STDIN, Path("/dev/stdout")) else output
+    on_terminal = output is None and sys.stdout.isatty()
+    format = _choose_format(format, output, on_terminal)
+    if output and output.is_dir():
+        raise InputError(f"{output}: this is a folder; -o takes the name of one file")
+    file = output.resolve() if output and (output.is_file() or not output.exists()) else None
+    if resume and file is None:
+        raise InputError("--resume needs the output to be a file: add -o FILE")
+    if scheduler and workers > 1:
+        raise InputError("--workers counts local processes; leave it out with --scheduler")
+    if nominals and not format.startswith("resolved"):
+        raise InputError("--nominals is for resolved text: add --format resolved")
+
+    compressed = output is not None and output.suffix.lower() == ".gz"
+    width = shutil.get_terminal_size().columns if on_terminal else Layout.width
+    layout = Layout(format.value, nominals, compressed=compressed, width=width)
+    job = Job(Model.of(model, kb, link_threshold), layout)
+    ours = [file, partial_folder(file)] if file else [Path("/dev/stdout")]  # as in "> out.jsonl"
+    sources = Inputs(inputs, Fields(text_field, id_field), ours)
+    with (
+        open_pool(workers, scheduler) as pool,
+        Report(sources, quiet=quiet or on_terminal) as report,
+    ):
+        if file:
+            run.to_file(sources, job, pool, report, file, resume=resume, overwrite=overwrite)
+        elif output:  # a device or a named pipe
+            with output.open("wb") as stream:
+                run.to_stream(sources, job, pool, report, stream)
+        else:
+            run.to_stream(sources, job, pool, report, sys.stdout.buffer)
+    if report.n_skipped:
+        raise typer.Exit(1)
+
+
+def _choose_format(format: Format | None, output: Path | None, on_terminal: bool) -> Format:
+    ending = suffix(output) if output else ""
+    if format is Format.SPACY and on_terminal:
+        raise InputError("a DocBin is binary, and not for a terminal: add -o FILE.spacy")
+    if format is None and ending in (".csv", ".tsv", ".xlsx"):
+        raise InputError(
+            f"{output}: annotate writes no tables; write a .jsonl file, "
+            "and make a table of it with `entity-search index`"
+        )
+    if format is Format.RESOLVED and ending == ".jsonl":
+        return Format.RESOLVED_JSONL
+    return format or _ENDINGS.get(ending, Format.SUMMARY if on_terminal else Format.JSONL)
