@@ -37,7 +37,7 @@ def convert(
     format = format or _format_of(output)
     if format == Format.spacy and output is None and sys.stdout.isatty():
         raise InputError("a DocBin is binary; name a file for it with -o")
-    documents = _checked(read_corpus(inputs, ace_links=ace_links), format)
+    documents = _warning_of_losses(read_corpus(inputs, ace_links=ace_links), format)
     with writing(output, overwrite) as file:
         if format == Format.spacy:
             file.buffer.write(to_docbin(documents).to_bytes())
@@ -55,11 +55,8 @@ def _format_of(output: Path | None) -> Format:
     return Format(suffix(output)[1:])
 
 
-def _checked(documents: Iterable["Document"], format: Format) -> Iterator["Document"]:
-    document = None
+def _warning_of_losses(documents: Iterable["Document"], format: Format) -> Iterator["Document"]:
     for document in documents:
         if format == Format.conllu and not len(document):
             print(f"{document.id}: left out, since CoNLL-U cannot hold no words", file=sys.stderr)
         yield document
-    if document is None:
-        raise InputError("the input holds no documents")

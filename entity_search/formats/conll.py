@@ -129,7 +129,8 @@ class _Reader:
         if not self.n_columns:
             self.sentence_starts.append(len(self.words))
             self.n_columns = len(cells)
-        if abs(len(cells) - self.n_columns) > (cells[-1] != "-"):  # an empty last one may be lost
+        may_be_trimmed = cells[-2] == "_"  # LitBank's empty last column is easily lost
+        if abs(len(cells) - self.n_columns) > may_be_trimmed:
             raise ValueError(f"{len(cells)} columns, in a sentence that has {self.n_columns}")
         self.words.append(_word(cells))
         self.tags.append(cells[4] if len(cells) > 5 and cells[4] not in _NOTHING else "")

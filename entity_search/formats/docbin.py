@@ -57,7 +57,7 @@ def _document(doc: Doc, default_id: str) -> Document:
     if not is_record(doc.spans.get(KEY)):
         _add_clusters(document, doc)
     if isinstance(data.get("meta"), dict):
-        document.meta = data["meta"]
+        document.meta = _plain(data["meta"])
     extras, mentions = data.get(_EXTRAS, {}), document.mentions
     if extras.get("spans") == _checksum(mentions):  # else they were annotated anew
         for i in extras["no_head"]:
@@ -83,6 +83,14 @@ def _add_clusters(document: Document, doc: Doc) -> None:
     document.mentions = list(mentions.values())
 
 
+def _plain(value: object) -> Any:
+    """JSON's types only, and nothing that msgpack refuses: lone surrogates, huge integers."""
+    text = json.dumps(json.loads(json_line(value)), ensure_ascii=False)
+    return json.loads(
+        _SURROGATE.sub("\ufffd", text), parse_int=lambda n: int(n) if abs(int(n)) < 2**63 else n
+    )
+
+
 def _checksum(mentions: Iterable[Mention]) -> int:
     return zlib.crc32(repr([(int(m.start), int(m.end), m.entity) for m in mentions]).encode())
 
@@ -97,8 +105,8 @@ def _doc(document: Document, vocab: Vocab) -> Doc:
         doc.spans["speakers"] = [
             Span(doc, tokens[start], tokens[end - 1] + 1, name) for start, end, name in turns
         ]
-    doc.user_data["id"] = document.id
-    doc.user_data["meta"] = json.loads(json_line(document.meta))
+    doc.user_data["id"] = _plain(document.id)
+    doc.user_data["meta"] = _plain(document.meta)
     doc.user_data[_EXTRAS] = {
         "spans": _checksum(mentions),
         "no_head": [i for i, m in enumerate(mentions) if m.head is None],

@@ -71,7 +71,11 @@ def read_corpus(paths: Iterable[Path], *, ace_links: Path | None = None) -> Iter
     for path in corpus_files(map(Path, paths)):
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: there is no such file or folder")
-        yield from _read(path, links) if path != STDIN and path.is_file() else _read_stream(path)
+        documents = _read(path, links) if path != STDIN and path.is_file() else _read_stream(path)
+        if (first := next(documents, None)) is None:
+            raise InputError(f"{path}: it holds no documents")
+        yield first
+        yield from documents
 
 
 def dumps(document: Document, format: str) -> str:

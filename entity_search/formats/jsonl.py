@@ -39,6 +39,8 @@ def is_annotated(line: str) -> bool:
 
 
 def _parse(line: str) -> Record:
+    if line.lstrip().startswith("["):
+        raise ValueError("this is a JSON array; write one document a line, as `jq -c '.[]'` does")
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
@@ -60,7 +62,9 @@ def _get(record: Record, key: str, kinds: type | tuple[type, ...], default: Any 
             raise ValueError(f'"{key}" is missing from an object with the keys {list(record)}')
         return default
     kinds = kinds if isinstance(kinds, tuple) else (kinds,)
-    if kinds == (int,) and isinstance(value, float) and value.is_integer():
+    if int in kinds and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if kinds == (int,) and isinstance(value, str) and value.isdecimal():
         return int(value)
     if type(value) not in kinds:
         raise ValueError(f'"{key}" must be {_NAMES[kinds[0]]}, not {json.dumps(value)[:40]}')

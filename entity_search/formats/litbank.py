@@ -15,20 +15,24 @@ _KINDS = {"PROP": "name", "NOM": "nominal", "PRON": "pronoun"}
 
 def read_litbank(path: Path, *, join_predicates: bool = False) -> Iterator[Document]:
     """With `join_predicates`, appositives and predicates join their subject, as in GUM."""
-    sentences = [line.split(" ") for _, line in numbered_lines(companion(path, ".ann", ".txt"))]
-    words = [word for sentence in sentences for word in sentence if word]
-    offsets = [0, *accumulate(sum(map(bool, sentence)) for sentence in sentences)]
+    sentences = [line.split() for _, line in numbered_lines(companion(path, ".ann", ".txt"))]
+    words = [word for sentence in sentences for word in sentence]
+    offsets = [0, *accumulate(map(len, sentences))]
     mentions: dict[str, Mention] = {}
     entities: dict[str, str] = {}
     predicates = []
     for number, line in numbered_lines(path):
-        row = line.split("\t")
+        row = line.strip().split("\t")
         try:
             if row[0] == "MENTION":
+                if len(row) < 9 or row[8] not in _KINDS:
+                    raise ValueError("expected 9 columns, with PROP, NOM or PRON in the last")
                 start = offsets[int(row[2])] + int(row[3])
                 end = offsets[int(row[4])] + int(row[5]) + 1
                 if not 0 <= start < end <= len(words):
                     raise ValueError("the span lies outside the text")
+                if "".join(words[start:end]) != "".join(row[6].split()):
+                    raise ValueError(f"the .txt file has {' '.join(words[start:end])!r} there")
                 mentions[row[1]] = Mention(start, end, row[1], row[7], kind=_KINDS[row[8]])
             elif row[0] == "COREF":
                 entities[row[1]] = row[2]

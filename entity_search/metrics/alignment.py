@@ -91,7 +91,7 @@ def _share(gold: tuple[int, int], predicted: tuple[int, int]) -> float:
 
 
 def _distinct(mentions: Sequence[Mention]) -> list[Mention]:
-    sizes = Counter(mention.entity for mention in mentions)
+    sizes = Counter(entity for entity, *_ in {(m.entity, m.start, m.end) for m in mentions})
     kept: dict[tuple[int, int], Mention] = {}
     for mention in sorted(mentions, key=lambda m: (m.start, m.end, -sizes[m.entity])):
         kept.setdefault((mention.start, mention.end), mention)

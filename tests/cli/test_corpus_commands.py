@@ -1,0 +1,106 @@
+import csv
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+from corpus_samples import SAMPLES, edited
+
+from entity_search.cli.main import main
+from entity_search.formats.files import detect
+
+POTTER = SAMPLES / "potter.conllu"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Run a command in an empty folder. It gives the output, or the error if it should fail."""
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["entity-search", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        output = capsys.readouterr()
+        assert bool(exit.value.code) == fails, output.err
+        return output.err if fails else output.out
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.mark.parametrize("format", ["jsonl", "conllu", "conll", "spacy"])
+def test_a_converted_corpus_scores_100_against_itself(run, tmp_path, format):
+    run("convert", POTTER, "-o", f"out.{format}")
+    assert detect(tmp_path / f"out.{format}") == format
+    scores = json.loads(run("evaluate", POTTER, "--predictions", f"out.{format}", "--json"))
+    assert scores["coreference"]["head"]["with_singletons"]["conll"] == 100
+    assert scores["nerlc"] == (0 if format == "conll" else 100)
+    assert scores["cross_document_ceaf_m"]["precision"] == 100
+
+
+def test_convert_overwrites_only_when_asked_and_only_when_whole(run, tmp_path):
+    out = tmp_path / "out.jsonl.gz"
+    out.write_text("mine")
+    assert "--overwrite" in run("convert", POTTER, "-o", out, fails=True)
+    bad = edited(tmp_path, "potter.conllu", "2\tfell", "x\tfell")
+    assert "line 30" in run("convert", POTTER, bad, "-o", out, "--overwrite", fails=True)
+    assert (out.read_text(), sorted(tmp_path.iterdir())) == ("mine", [out, bad])
+    run("convert", POTTER, "-o", out, "--overwrite")
+    assert gzip.decompress(out.read_bytes()).decode() == run("convert", POTTER)
+
+
+def test_convert_needs_a_format_and_documents(run, tmp_path):
+    assert "--format" in run("convert", POTTER, "-o", "out.txt", fails=True)
+    (tmp_path / "empty.conllu").touch()
+    assert "no documents" in run("convert", "empty.conllu", "-o", "out.jsonl", fails=True)
+
+
+def test_a_fault_in_standard_input_is_one_line():
+    command = [sys.executable, "-m", "entity_search", "convert", "-"]
+    done = subprocess.run(command, input=POTTER.read_bytes() + b"oops", capture_output=True)
+    assert (done.returncode, json.loads(done.stdout)["id"]) == (1, "potter")
+    assert done.stderr.decode().splitlines() == [
+        "entity-search: standard input, line 32: expected 10 tab-separated columns, found 1"
+    ]
+
+
+def test_evaluate_prints_scores_and_errors(run, tmp_path):
+    predictions = edited(tmp_path, "potter.conllu", "(1-person-giv)", "(9-place-giv)")
+    output = run("evaluate", POTTER, "--predictions", predictions, "--errors")
+    lines = [" ".join(line.split()) for line in output.splitlines()]
+    assert "exact match, with singletons 0.0 88.9 81.5 56.8 60.0" in lines
+    assert {"Type accuracy 80.0", "split 0 0 1 1"} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("id = rain", "id = snow", "no gold document for the predictions snow"),
+        ("id = rain", "id = potter", "two predictions have the id potter"),
+        ("# newdoc id = rain", "", "no prediction for the gold documents rain"),
+        ("2\tfell", "2\trose", "document rain: the prediction is for another text"),
+    ],
+)
+def test_evaluate_skips_nothing(run, tmp_path, old, new, message):
+    predictions = edited(tmp_path, "potter.conllu", old, new)
+    assert message in run("evaluate", POTTER, "--predictions", predictions, fails=True)
+
+
+def test_evaluate_refuses_what_it_cannot_do(run, tmp_path):
+    assert "--kb" in run("evaluate", POTTER, "--predictions", POTTER, "--kb", "kb", fails=True)
+    (tmp_path / "a.jsonl").write_text('{"text": "Rain", "entities": []}')
+    assert "a.jsonl: there are no mentions" in run("evaluate", "a.jsonl", fails=True)
+
+
+def test_index(run, tmp_path):
+    run("index", POTTER, SAMPLES / "emma.ann", "-o", "entities.tsv")
+    rows = csv.DictReader(
+        (tmp_path / "entities.tsv").read_text("utf-8").splitlines(), delimiter="\t"
+    )
+    assert [(row["name"], row["link"], row["n_mentions"], row["documents"]) for row in rows] == [
+        ("Orla Venn", "", "2", "potter"),
+        ("Zoë", "", "2", "emma"),
+        ("Besançon", "Besançon_(Franche-Comté)", "1", "potter"),
+        ("Rain", "Rain", "1", "rain"),
+    ]

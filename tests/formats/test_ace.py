@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+from corpus_samples import SAMPLES, edited, shown
+from marked import marked_document
+
+from entity_search.errors import InputError
+from entity_search.formats.ace import read_ace, read_ace_corpus, write_ace
+from entity_search.formats.files import read_corpus
+
+ACE = SAMPLES / "ace"
+POTS = "ace/un/timex2norm/pots_0402"
+
+
+def test_a_transcript():
+    talk, _ = read_ace_corpus(ACE, links=ACE / "links.txt")
+    assert talk.id == "TALK_0401.1"
+    assert shown(talk, "entity", "type", "kind", "link", "other_links") == [
+        ("venn", "E1", "PER", "name", "", ()),
+        ("i", "E1", "PER", "pronoun", "", ()),
+        ("holt & sons in\nbesançon", "E12", "ORG", "name", "Holt_&_Sons", ("Holt_(firm)",)),
+        ("besançon", "E3", "GPE", "name", "Besançon", ()),
+        ("it", "E12", "ORG", "pronoun", "", ()),
+        ("the antiwashington crowd. all of them", "E5", "PER", "nominal", "", ()),
+        ("washington", "E4", "GPE", "name", "", ()),
+    ]
+    assert [talk.words[m.head] for m in talk.mentions][2::3] == ["sons", "crowd"]
+    assert [talk.speakers[m.start] for m in talk.mentions][1::4] == ["venn", "CALLER"]
+    assert talk.text.startswith("venn") and "CALLER" not in talk.text
+
+
+def test_a_post_with_an_unclosed_tag_and_a_link_by_its_extent():
+    _, pots = read_corpus([ACE], ace_links=ACE / "links.txt")
+    assert " ".join(pots.text.split()) == "Kilns of Ohio The old kiln is mine."
+    assert shown(pots, "link") == [("Ohio", "Ohio"), ("The old kiln", "Kiln")]
+    assert pots.speakers == [""] * 3 + ["Orla Venn"] * 6
+
+
+def test_windows_line_ends_do_not_move_the_offsets(tmp_path):
+    for ending in (".sgm", ".apf.xml"):
+        data = (SAMPLES / (POTS + ending)).read_bytes().replace(b"\r\n", b"\n")
+        (tmp_path / f"a{ending}").write_bytes(data.replace(b"\n", b"\r\n"))
+    assert shown(next(read_ace(tmp_path / "a.apf.xml"))) == [("Ohio",), ("The old kiln",)]
+
+
+def test_split_lists(tmp_path):
+    (tmp_path / "split").write_text("# dev\nun/timex2norm/pots_0402.sgm\n\nTALK_0401.1\n")
+    documents = read_ace_corpus(ACE, split=tmp_path / "split")
+    assert [document.id for document in documents] == ["pots_0402", "TALK_0401.1"]
+    (tmp_path / "split").write_text("pots_0402\nlost\n")
+    with pytest.raises(InputError, match="split, line 2: there is no document lost"):
+        read_ace_corpus(ACE, split=tmp_path / "split")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('END="40"', 'END="39"', "line 6: the extent is 'Ohio', but .* are 'Ohi'"),
+        ('START="37"', "", "line 6: .*needs a charseq"),
+        ('TYPE="NOM"', 'TYPE="X"', "line 12: a mention's TYPE"),
+        ("</entity>", "</entit>", "line 10: not valid XML"),
+    ],
+)
+def test_faults_name_the_line(tmp_path, old, new, message):
+    shutil.copy(SAMPLES / f"{POTS}.sgm", tmp_path)
+    with pytest.raises(InputError, match=f"pots_0402.apf.xml, {message}"):
+        list(read_ace(edited(tmp_path, f"{POTS}.apf.xml", old, new)))
+
+
+def test_a_fault_in_the_links_names_the_line(tmp_path):
+    with pytest.raises(InputError, match="links.txt, line 4: expected Wikipedia URLs"):
+        read_ace_corpus(ACE, links=edited(tmp_path, "ace/links.txt", "MISSING SENSE", "Ohio"))
+
+
+def test_any_corpus_survives_ace_layout(tmp_path):
+    odd = marked_document("[A&amp;B <Ltd>|1 ORG =A%20&_B] and\n\n[^its|1 ORG] [kiln|2]", "x/y")
+    splits = {"train": [*read_corpus([SAMPLES / "potter.conllu"]), odd]}
+    splits["test"] = read_ace_corpus(ACE, links=ACE / "links.txt")
+    root = tmp_path / "ace"
+    write_ace(splits, root)
+    for name, documents in splits.items():
+        found = read_ace_corpus(root, links=root / "links.txt", split=root / f"splits/{name}.txt")
+        for old, new in zip(documents, found, strict=True):
+            assert new.text == old.text
+            fields = "type", "link", "other_links"
+            assert shown(new, *fields) == shown(old, *fields)
+            assert [len(e) for e in new.entities().values()] == [
+                len(e) for e in old.entities().values()
+            ]
+            assert set(new.speakers) == set(old.speakers)
+    with pytest.raises(InputError, match="not an empty folder"):
+        write_ace(splits, root)
