@@ -10,6 +10,7 @@ from .annotate import annotate
 from .convert import convert
 from .evaluate import evaluate
 from .index import index
+from .kb import kb
 
 app = typer.Typer(
     help="Find who and what English texts are about: mentions, coreference, types and links.",
@@ -21,6 +22,7 @@ app.command()(annotate)
 app.command()(evaluate)
 app.command()(convert)
 app.command()(index)
+app.add_typer(kb, name="kb")
 
 
 def main() -> None:

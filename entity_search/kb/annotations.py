@@ -49,5 +49,6 @@ def _names(document: Document, linked: list[Mention]) -> dict[tuple[str, str], s
         if is_name:
             start, end = document.characters(name_mention(words, replace(mention, head=head)))
             name = " ".join(document.text[start:end].split())
-            names.setdefault((mention.link, name_key(name)), name)
+            if len(name) > 1:  # the "I" of "I-44"
+                names.setdefault((mention.link, name_key(name)), name)
     return names

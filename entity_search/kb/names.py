@@ -21,6 +21,7 @@ _INNER_PERIOD = re.compile(r"(?<=[a-z])\.(?=[a-z]\b)")  # Ph.D.
 _PIECE = re.compile(r'[^\W_]+|[^\s_.,"-]')
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z])(?<!' [a-z]) (?=[a-z]\b(?! '))")
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
+_LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|LLC|[Pp]lc|PLC|Corp|GmbH|AG)\.?$")
 
 
 def name_key(text: str) -> str:
@@ -39,8 +40,9 @@ def without_qualifier(name: str) -> str:
 
 
 def short_names(name: str, type: str) -> list[str]:
-    """The name less a final parenthesis and, for a place, less its comma part."""
+    """The name less a final parenthesis, a legal form and, for a place, its comma part."""
     names = [without_qualifier(name)]
+    names.append(_LEGAL_FORM.sub("", names[0]))
     if type == "PLACE":
         names.append(names[0].partition(", ")[0])
     return [short for short in dict.fromkeys(names) if short != name]

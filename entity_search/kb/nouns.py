@@ -7,7 +7,7 @@ _NOUNS = {
     "PERSON": """
         abbot academic activist actor actress administrator admiral adventurer advocate archbishop
         architect aristocrat assassin astronaut astronomer athlete attorney author aviator
-        bandleader banker baron bishop boxer broadcaster businessman businesswoman caliph cardinal
+        bandleader banker baron bishop boxer businessman businesswoman caliph cardinal
         catcher celebrity chancellor character chef chief cleric clergyman coach comedian commander
         commentator composer conductor consort critic cricketer dancer daughter deity designer
         dictator diplomat director diver doctor drummer duke earl editor educator emperor empress
@@ -15,7 +15,7 @@ _NOUNS = {
         general god goddess golfer goalkeeper governor gymnast hero historian host inventor
         investor jockey judge jumper king knight laureate lawyer leader magnate man manager marshal
         martyr mayor merchant midfielder minister missionary monarch monk murderer musician mystic
-        nobleman noblewoman nun nurse officer outfielder painter peoples performer person
+        nobleman noblewoman nun nurse officer outfielder painter people performer person
         personality pharaoh philosopher physician pilot pioneer pirate pitcher player playwright
         poet politician polymath pope preacher presenter president priest prince princess producer
         professor prophet quarterback queen rabbi racer rapper reformer reporter researcher
@@ -41,13 +41,14 @@ _NOUNS = {
     """,
     "ORGANIZATION": """
         academy administration agency airline alliance army assembly association authority
-        automaker band bank battalion board brand brewery brigade bureau business chain charity
-        choir club coalition college commission committee company confederation conglomerate
-        congress consortium cooperative corporation corps council court denomination department
-        duo dynasty ensemble enterprise federation firm foundation government institute
-        institution label league legislature magazine manufacturer ministry navy newspaper
+        automaker band bank battalion board brand brewery brigade broadcaster bureau business chain
+        charity choir club coalition college commission committee company confederation
+        conglomerate congress consortium cooperative corporation corps council court denomination
+        department duo dynasty ensemble enterprise federation firm foundation government
+        institute institution label league legislature magazine manufacturer ministry navy newspaper
         nonprofit operator orchestra organisation organization parliament party provider publisher
-        quartet railroad regiment retailer school squadron studio subsidiary team trio union university
+        quartet railroad regiment retailer school squadron studio subsidiary team trio union
+        university
     """,
     "EVENT": """
         accident assassination attack battle bombing campaign celebration ceremony championship
@@ -90,6 +91,7 @@ _NOUNS = {
 NOUN_TYPES = {noun: type for type, nouns in _NOUNS.items() for noun in nouns.split()} | {
     "chemical element": "SUBSTANCE",
     "ethnic group": "PERSON",
+    "ethnoreligious group": "PERSON",
     "girl group": "ORGANIZATION",
     "mountain range": "PLACE",
     "designated place": "PLACE",

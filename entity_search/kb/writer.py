@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import InputError
 from .names import name_key, page_url, short_names, title_name
+from .parallel import Progress
 from .records import Record
 from .store import APPLICATION_ID, FORMAT, SCHEMA, Info
 
@@ -45,7 +46,8 @@ def scratch_database(path: Path) -> sqlite3.Connection:
 class Writer:
     """Collects the sources in a staging file beside `path`, which the caller clears away."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, progress: Progress) -> None:
+        self._progress = progress
         self._labels: list[str] = []
         self._db = scratch_database(path)
         self._db.execute("ATTACH ? AS staged", (f"{path}.staged",))
@@ -60,7 +62,10 @@ class Writer:
     def add(self, records: Iterable[Record], label: str) -> None:
         source, records = len(self._labels), iter(records)
         self._labels.append(label)
+        n_records = 0
         while batch := list(islice(records, _BATCH)):
+            n_records += len(batch)
+            self._progress(f"{label}: {n_records:,} records")
             self._db.executemany(
                 "INSERT INTO staged.entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 ((*record[:7], source, record.line) for record in batch if any(record[1:7])),
@@ -73,9 +78,10 @@ class Writer:
             )
 
     def finish(self, credits: Sequence[str]) -> Info:
+        self._progress("merging entities")
         self._merge_entities()
         self._db.execute("CREATE UNIQUE INDEX main.ids ON entities (id)")
-        self._warn_of_unknown_ids()
+        self._progress("sorting aliases")
         self._db.execute(_RANK_ALIASES)
         types = dict(
             self._db.execute("SELECT type, count(*) FROM main.entities GROUP BY 1 ORDER BY 2 DESC")
@@ -84,6 +90,7 @@ class Writer:
             raise InputError(
                 f"{', '.join(self._labels)}: no entities; at least one source must name some"
             )
+        self._warn_of_unknown_ids()
         n_aliases, most = self._db.execute(
             "SELECT count(*), max(count) FROM main.aliases"
         ).fetchone()
@@ -91,6 +98,7 @@ class Writer:
         stored = {**info._asdict(), "quantiles": self._quantiles(info.n_entities)}
         self._db.execute("INSERT INTO info VALUES (?)", (json.dumps(stored),))
         self._db.commit()
+        self._progress("compacting")
         self._db.execute("VACUUM main")  # fills every page
         return info
 

@@ -1,0 +1,108 @@
+"""`entity-search kb build`, `info` and `lookup`."""
+
+import json
+import os
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..kb.store import KnowledgeBase, Match
+
+kb = typer.Typer(help="Build and inspect knowledge bases.", no_args_is_help=True)
+
+Built = Annotated[Path, typer.Argument(metavar="KB", help="A built knowledge base.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+@kb.command()
+def build(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Entity and alias tables (CSV, TSV, JSON Lines), Wikipedia and Wikidata dumps, "
+            "folders of spaCy's InMemoryLookupKB, or built knowledge bases."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    n_process: Annotated[
+        int | None, typer.Option(min=1, help="Workers for dumps.", show_default="one a core, to 8")
+    ] = None,
+) -> None:
+    """Merge sources into one knowledge base."""
+    from ..kb.build import build
+
+    n_process = n_process or min(os.cpu_count() or 1, 8)  # one reader cannot feed more
+    with warnings.catch_warnings(record=True) as caught, _progress() as progress:
+        warnings.simplefilter("always", UserWarning)
+        built = build(sources, output, n_process=n_process, progress=progress)
+    for warning in caught:
+        print(f"entity-search: warning: {warning.message}", file=sys.stderr)
+    print(f"{output}: {built.n_entities:,} entities, {built.n_aliases:,} aliases", file=sys.stderr)
+
+
+@kb.command()
+def info(path: Built, as_json: AsJson = False) -> None:
+    """Show a knowledge base's size, types and sources."""
+    found = KnowledgeBase.open(path).info
+    if as_json:
+        print(json.dumps(found._asdict()))
+        return
+    print(f"entities: {found.n_entities:,}")
+    print(f"aliases: {found.n_aliases:,}, {'with' if found.has_alias_counts else 'without'} counts")
+    print("types:", *(f"{type or '(none)'}: {n:,}" for type, n in found.types.items()), sep="\n  ")
+    print("sources:", *found.sources, sep="\n  ")
+
+
+@kb.command()
+def lookup(
+    path: Built,
+    name: Annotated[str, typer.Argument(help="A name or an id.")],
+    limit: Annotated[int, typer.Option(min=1, help="The most entities to show.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show the entities that have a name, the likeliest first. Exits with 1 if there are none."""
+    base = KnowledgeBase.open(path)
+    name = name.encode(errors="replace").decode()
+    matches = base.lookup(name, limit)
+    if not matches and (entry := base.get(name)):
+        matches = [Match(entry, entry.name, 0)]
+    if not matches:
+        print(f"entity-search: {path} has nothing called {name!r}", file=sys.stderr)
+        raise typer.Exit(1)
+    for entry, alias, count in matches:
+        if as_json:
+            print(json.dumps({**entry._asdict(), "alias": alias, "alias_count": count}))
+        else:
+            facts = (entry.id, entry.name, entry.type, f"count {entry.count:,}", entry.qid)
+            print(*filter(None, facts), f'as "{alias}" {count:,}', sep="  ")
+            for detail in filter(None, (entry.description, entry.url)):
+                print(f"    {detail}")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    """A status line on a terminal; otherwise a line now and then, for a log."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console, last = Console(stderr=True), time.monotonic()
+    with console.status("starting") as status:
+
+        def show(message: str) -> None:
+            nonlocal last
+            if time.monotonic() - last >= (0 if console.is_terminal else _SECONDS_BETWEEN_LINES):
+                last = time.monotonic()
+                if console.is_terminal:
+                    status.update(Text(message))
+                else:
+                    print(message, file=sys.stderr, flush=True)
+
+        yield show
