@@ -1,0 +1,10 @@
+from ._types cimport Cluster, Features, Profile
+
+
+cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil
+cdef void pool_pair(const Profile* mention, const Profile* other, Features* out) noexcept nogil
+cdef void describe_cluster(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil
+cdef bint names_clash(const Profile* mention, const Cluster* cluster) noexcept nogil
+cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil

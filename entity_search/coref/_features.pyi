@@ -1,0 +1,4 @@
+import numpy as np
+
+PROFILE: np.dtype
+FEATURES: tuple[str, ...]

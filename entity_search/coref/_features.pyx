@@ -1,0 +1,202 @@
+"""The symbolic features of an action, and the cluster summaries that they read."""
+
+from libc.math cimport log2f
+from libc.string cimport memset
+
+from ._types cimport N_NAME_WORDS, N_WORDS, NAME, PRONOUN
+
+import numpy as np
+
+cdef Profile _profile
+cdef Features _features
+PROFILE = np.asarray(<Profile[:1]>&_profile).dtype
+FEATURES = np.asarray(<Features[:1]>&_features).dtype.names
+
+cdef enum:
+    SUBJECT = 1  # as in mentions.profiles.ROLES
+
+
+cdef inline float scaled(int count) noexcept nogil:
+    return log2f(1 + max(count, 0))
+
+
+cdef inline bint same(int one, int two) noexcept nogil:
+    return one == two and one >= 0
+
+
+cdef inline int n_filled(const int* strings, int n) noexcept nogil:
+    cdef int i = 0
+    while i < n and strings[i] >= 0:
+        i += 1
+    return i
+
+
+cdef inline bint holds(const int* strings, int n, int string) noexcept nogil:
+    cdef int i
+    for i in range(n):
+        if strings[i] == string:
+            return True
+    return False
+
+
+cdef inline int n_shared(const int* ours, int n_ours, const int* theirs, int n) noexcept nogil:
+    cdef int i, total = 0
+    for i in range(n_ours):
+        total += holds(theirs, n, ours[i])
+    return total
+
+
+cdef inline void pool(float* feature, float value) noexcept nogil:
+    feature[0] = max(feature[0], value)
+
+
+cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil:
+    memset(out, 0, sizeof(Features))
+    out.kind = mention.kind
+    out.pronoun = mention.pronoun
+    out.determiner = mention.determiner
+    out.role = mention.role
+    out.length = scaled(mention.end - mention.start)
+    out.plural = mention.plural
+    out.category = mention.category
+    out.quoted = mention.quote >= 0
+    out.depth = mention.depth
+    out.coordinated = mention.coordinated
+    out.has_speaker = mention.speaker >= 0
+    out.position = scaled(min(mention.sentence, 30))
+    out.is_predicate = (mention.subject >= 0) + 2 * (mention.apposed >= 0)
+
+
+cdef void pool_pair(const Profile* mention, const Profile* other, Features* out) noexcept nogil:
+    """Raise each pair feature to its value for this member."""
+    if mention.kind != PRONOUN and other.kind != PRONOUN:
+        pool_strings(mention, other, out)
+    if mention.person == 1 or mention.person == 2 or other.person == 1 or other.person == 2:
+        pool_speakers(mention, other, out)
+    pool(&out.pronoun_match, mention.pronoun > 0 and mention.pronoun == other.pronoun)
+    pool(&out.category_match, mention.category == other.category)
+    if mention.sentence != other.sentence:
+        return
+    pool(&out.apposition, mention.apposed == other.head)
+    pool(&out.predication, mention.subject == other.head or other.subject == mention.head)
+    pool(&out.nested, other.end >= mention.end)
+    if mention.governor == other.governor:
+        pool(
+            &out.bound_reflexive if mention.reflexive else &out.same_clause,
+            1 + (other.role == SUBJECT),
+        )
+
+
+cdef void pool_strings(const Profile* mention, const Profile* other, Features* out) noexcept nogil:
+    cdef int n_ours = n_filled(mention.words, N_WORDS), n_theirs = n_filled(other.words, N_WORDS)
+    cdef int n_both = n_shared(mention.words, n_ours, other.words, n_theirs)
+    pool(&out.acronym_match, same(mention.acronym, other.acronym) and n_ours != n_theirs)
+    if n_both == 0:
+        return
+    pool(&out.string_match, mention.string == other.string)
+    pool(&out.name_match, same(mention.name, other.name))
+    pool(&out.overlap, <float>n_both / n_ours)
+    pool(&out.other_overlap, <float>n_both / n_theirs)
+    pool(&out.head_in_other, holds(other.words, n_theirs, mention.head_string))
+    pool(&out.other_head_in, holds(mention.words, n_ours, other.head_string))
+    if mention.head_string == other.head_string:
+        if not out.head_match:  # members come nearest first
+            out.match_distance = scaled(mention.sentence - other.sentence)
+            out.new_modifiers = n_ours - n_both
+        out.head_match = 1
+        out.new_modifiers = min(out.new_modifiers, <float>(n_ours - n_both))
+        pool(&out.numeral_clash, mention.numeral >= 0 and mention.numeral != other.numeral)
+    n_ours = n_filled(mention.name_words, N_NAME_WORDS)
+    n_theirs = n_filled(other.name_words, N_NAME_WORDS)
+    if n_ours and n_theirs:
+        n_both = n_shared(mention.name_words, n_ours, other.name_words, n_theirs)
+        pool(&out.name_overlap, <float>n_both / min(n_ours, n_theirs))
+
+
+cdef void pool_speakers(const Profile* mention, const Profile* other, Features* out) noexcept nogil:
+    cdef bint one_voice = mention.speaker == other.speaker and (
+        mention.quote == other.quote
+        or (mention.quote >= 0 and other.quote >= 0 and mention.paragraph == other.paragraph)
+    )
+    if mention.pronoun == other.pronoun:
+        pool(&out.same_speaker_pronoun if one_voice else &out.other_speaker_pronoun, 1)
+    elif mention.person + other.person == 3 and mention.person * other.person == 2:
+        pool(&out.turned_pronoun, 1 if one_voice else 2)
+    if mention.person == 1 and same(mention.speaker, other.names_speaker):
+        out.speaker_named = 1
+    if other.person == 1 and same(other.speaker, mention.names_speaker):
+        out.speaker_named = 1
+
+
+cdef void describe_cluster(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil:
+    cdef const Profile* last = profiles + cluster.last
+    cdef const Profile* first = profiles + cluster.first
+    cdef int i, n_gendered = 0
+    cdef float size = cluster.size
+    out.word_distance = scaled(mention.start - last.end + 1)
+    out.mention_distance = scaled(<int>(mention - last))
+    out.sentence_distance = scaled(mention.sentence - last.sentence)
+    out.paragraph_distance = scaled(mention.paragraph - last.paragraph)
+    out.last_kind = last.kind
+    out.last_pronoun = last.pronoun
+    out.last_role = last.role
+    out.last_depth = last.depth
+    out.last_length = min(last.end - last.start, 12)
+    out.last_quoted = last.quote >= 0
+    out.same_quote = same(mention.quote, last.quote)
+    out.same_speaker = mention.speaker == last.speaker
+    out.same_role = mention.role == last.role
+    out.size = scaled(min(cluster.size, 60))  # no training cluster is as large as a novel's
+    out.pronoun_share = cluster.n_of_kind[<int>PRONOUN] / size
+    out.has_name = cluster.n_of_kind[<int>NAME] > 0
+    out.first_determiner = first.determiner
+    out.first_position = min(first.sentence, 5)
+    out.cluster_category = profiles[max(cluster.last_phrase, cluster.first)].category
+    for i in range(4):
+        n_gendered += cluster.n_of_gender[i]
+    if mention.gender >= 0 and n_gendered:
+        out.gender_match = <float>cluster.n_of_gender[mention.gender] / n_gendered
+        out.gender_clash = 1 - out.gender_match
+    out.number_match = (cluster.n_plural if mention.plural else size - cluster.n_plural) / size
+    out.person_match = cluster.n_of_person[mention.person] / size
+    out.name_clash = mention.kind == NAME and out.has_name > 0 and out.name_overlap < 1
+
+
+cdef bint names_clash(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    """Can this personal name not be the cluster's? One name must hold the other's words."""
+    if not mention.is_personal_name or cluster.last_personal_name < 0:
+        return False
+    cdef int low = min(mention.title, cluster.title), high = max(mention.title, cluster.title)
+    if low != high and (low == 1 or low == 3):
+        return True
+    cdef int n_ours = n_filled(mention.name_words, N_NAME_WORDS)
+    cdef int n_theirs = n_filled(cluster.name_words, N_NAME_WORDS)
+    return n_shared(mention.name_words, n_ours, cluster.name_words, n_theirs) < min(n_ours, n_theirs)
+
+
+cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil:
+    """A new cluster comes in as zeros."""
+    cdef int i, n
+    if cluster.size == 0:
+        cluster.first = index
+        cluster.last_phrase = cluster.last_personal_name = -1
+        for i in range(N_NAME_WORDS):
+            cluster.name_words[i] = -1
+    cluster.size += 1
+    cluster.last = index
+    cluster.n_of_kind[mention.kind] += 1
+    cluster.n_of_person[mention.person] += 1
+    cluster.n_plural += mention.plural
+    if mention.gender >= 0:
+        cluster.n_of_gender[mention.gender] += 1
+    if mention.kind != PRONOUN:
+        cluster.last_phrase = index
+    if mention.is_personal_name:
+        cluster.last_personal_name = index
+        cluster.title = max(cluster.title, mention.title)
+        for i in range(n_filled(mention.name_words, N_NAME_WORDS)):
+            n = n_filled(cluster.name_words, N_NAME_WORDS)
+            if n < N_NAME_WORDS and not holds(cluster.name_words, n, mention.name_words[i]):
+                cluster.name_words[n] = mention.name_words[i]

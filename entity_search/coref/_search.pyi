@@ -1,0 +1,13 @@
+from ..ranking._trees import Evaluator
+from ..tokens import Floats, Ints
+from ._state import State
+
+def prune_and_score(
+    state: State,
+    pruner: Evaluator,
+    scorer: Evaluator,
+    antecedents: Ints,
+    scores: Floats,
+    choices: Ints,
+) -> None: ...
+def follow(state: State, antecedents: Ints, clusters: Ints) -> None: ...

@@ -1,0 +1,37 @@
+from libcpp.vector cimport vector
+
+from ._types cimport Cluster, Features, Profile
+
+cdef enum:
+    NEW = -1
+
+
+cdef class State:
+    cdef const Profile[::1] profiles
+    cdef const float[::1] confidences
+    cdef const float[:, ::1] types
+    cdef const float[:, ::1] genders
+    cdef const int[:, ::1] antecedents
+    cdef const float[:, ::1] logits
+    cdef readonly int mention
+    cdef readonly long long n_scored
+    cdef vector[Cluster] clusters
+    cdef vector[int] cluster_of, previous, previous_phrase, by_string, by_name
+    cdef vector[int] older, newer, large, offered, favourite
+    cdef int newest
+    cdef vector[float] type_sums, gender_sums, mass, best_mass, logit_sums, n_logits
+    cdef float new_mass
+    cdef vector[int] actions
+    cdef vector[Features] rows
+
+    cdef void expand(self) noexcept nogil
+    cdef void apply(self, int action) noexcept nogil
+    cdef int best_member(self, int cluster) noexcept nogil
+    cdef bint forbids(self, int cluster) noexcept nogil
+    cdef int required(self) noexcept nogil
+    cdef void _offer(self, int cluster) noexcept nogil
+    cdef void _offer_clusters(self) noexcept nogil
+    cdef void _weigh_antecedents(self) noexcept nogil
+    cdef void _describe_merge(self, int cluster, Features* out) noexcept nogil
+    cdef void _add_evidence(self, int action, Features* out) noexcept nogil
+    cdef void _touch(self, int cluster) noexcept nogil

@@ -1,0 +1,304 @@
+"""The search space: a state is the clustering so far; its actions are MERGEs and NEW."""
+
+cimport cython
+from libc.math cimport expf, logf
+from libc.string cimport memcpy, memset
+
+from ._features cimport add_member, describe_cluster, describe_mention, names_clash, pool_pair
+from ._types cimport N_NAME_WORDS, NAME, NOMINAL, PRONOUN
+
+import numpy as np
+
+cdef enum:
+    SEE_ALL = 256  # up to this many clusters, every one is an action
+    N_RECENT = 128
+    N_LARGE = 24
+    N_POOLED = 6  # recent members that a MERGE looks at, and as many that are no pronouns
+    N_GENDERS = 4
+    INDEFINITE = 2  # as in mentions.profiles.DETERMINERS
+
+cdef float FLOOR = 1e-4  # the probability of a cluster that the encoder did not propose
+
+
+cdef inline float agreement(const float* ours, const float* sums, int n, int size) noexcept nogil:
+    cdef float total = 0
+    cdef int i
+    for i in range(n):
+        total += ours[i] * sums[i]
+    return logf(total / size + 0.02)
+
+
+@cython.auto_pickle(False)
+cdef class State:
+    """Starts before the first mention. `clues` is a `coref.search.Clues`."""
+
+    def __init__(self, clues):
+        self.profiles, self.confidences = clues.profiles, clues.confidences
+        self.types, self.genders = clues.types, clues.genders
+        self.antecedents, self.logits = clues.antecedents, clues.logits
+        n = len(clues.profiles)
+        self.cluster_of.assign(n, -1)
+        self.previous.assign(n, -1)
+        self.previous_phrase.assign(n, -1)
+        self.by_string.assign(clues.n_strings, -1)
+        self.by_name.assign(clues.n_strings, -1)
+        self.newest = -1
+
+    def __len__(self):
+        return self.profiles.shape[0]
+
+    def options(self):
+        """The next mention's actions (clusters, then -1 for NEW) and a feature row for each."""
+        self._require_mention()
+        self.expand()
+        rows = np.empty((self.rows.size(), sizeof(Features) // sizeof(float)), np.float32)
+        cdef float[:, ::1] view = rows
+        memcpy(&view[0, 0], self.rows.data(), self.rows.size() * sizeof(Features))
+        return np.array(<int[:self.actions.size()]>self.actions.data()), rows
+
+    def take(self, int action):
+        """Apply an action, and return the mention's cluster: -1 if it takes no part."""
+        self._require_mention()
+        if not NEW <= action < <int>self.clusters.size():
+            raise IndexError(f"there is no cluster {action}")
+        self.apply(action)
+        return self.cluster_of[self.mention - 1]
+
+    def is_settled(self):
+        """Does the next mention's name leave it no choice but the first action?"""
+        self._require_mention()
+        return self.required() != NEW
+
+    def _require_mention(self):
+        if self.mention >= self.profiles.shape[0]:
+            raise IndexError("the state is terminal")
+
+    cdef void expand(self) noexcept nogil:
+        """Fill `actions` and `rows` for the next mention. NEW comes last."""
+        cdef const Profile* mention = &self.profiles[self.mention]
+        cdef Features shared
+        cdef Features* row
+        cdef size_t k
+        cdef int n_agreeing = 0
+        self.actions.clear()
+        if not mention.is_bound:
+            self._offer_clusters()
+        self._weigh_antecedents()
+        describe_mention(mention, &shared)
+        shared.head_seen = self.by_string[mention.head_string] >= 0
+        shared.string_seen = self.by_string[mention.string] >= 0
+        self.rows.assign(self.actions.size() + 1, shared)
+        for k in range(self.actions.size()):
+            row = &self.rows[k]
+            self._describe_merge(self.actions[k], row)
+            row.recency = logf(1 + k)
+            row.agreeing_recency = logf(1 + n_agreeing)
+            if row.category_match > 0 and row.number_match >= 0.5 and row.gender_clash < 0.5:
+                n_agreeing += 1
+        self.actions.push_back(NEW)
+        self.rows.back().is_new = 1
+        if self.antecedents.shape[1]:
+            for k in range(self.actions.size()):
+                self._add_evidence(self.actions[k], &self.rows[k])
+        self.n_scored += self.actions.size()
+
+    cdef int required(self) noexcept nogil:
+        """The cluster of the last person with just this name, if any: names do not change hands."""
+        cdef const Profile* mention = &self.profiles[self.mention]
+        if mention.is_personal_name and self.by_name[mention.name] >= 0:
+            return self.cluster_of[self.by_name[mention.name]]
+        return NEW
+
+    cdef bint forbids(self, int cluster) noexcept nogil:
+        return names_clash(&self.profiles[self.mention], &self.clusters[cluster])
+
+    cdef void _offer(self, int cluster) noexcept nogil:
+        if cluster >= 0 and self.offered[cluster] != self.mention and not self.forbids(cluster):
+            self.offered[cluster] = self.mention
+            self.actions.push_back(cluster)
+
+    cdef void _offer_clusters(self) noexcept nogil:
+        """Most recent first. Past SEE_ALL clusters their number stays bounded."""
+        cdef const Profile* mention = &self.profiles[self.mention]
+        cdef int cluster = self.required(), i
+        cdef int[3 + N_NAME_WORDS] strings
+        cdef bint see_all = self.clusters.size() <= SEE_ALL
+        if cluster != NEW:
+            self.actions.push_back(cluster)
+            return
+        cluster = self.newest
+        while cluster >= 0 and (see_all or self.actions.size() < N_RECENT):
+            self._offer(cluster)
+            cluster = self.older[cluster]
+        if not see_all:
+            for cluster in self.large:
+                self._offer(cluster)
+            strings[0], strings[1] = mention.head_string, mention.string
+            strings[2] = mention.acronym
+            memcpy(&strings[3], mention.name_words, sizeof(mention.name_words))
+            for i in range(3 + N_NAME_WORDS):
+                if strings[i] >= 0 and self.by_string[strings[i]] >= 0:
+                    self._offer(self.cluster_of[self.by_string[strings[i]]])
+            for i in range(self.antecedents.shape[1]):
+                if self.antecedents[self.mention, i] >= 0:
+                    self._offer(self.cluster_of[self.antecedents[self.mention, i]])
+        for cluster in self.actions:  # so that a state can be expanded twice
+            self.offered[cluster] = -1
+
+    cdef void _weigh_antecedents(self) noexcept nogil:
+        """Share the encoder's probability among the clusters and NEW."""
+        cdef int cluster, antecedent
+        cdef Py_ssize_t k
+        cdef float odds, logit, total = 1
+        for cluster in self.actions:
+            self.mass[cluster] = self.best_mass[cluster] = 0
+            self.logit_sums[cluster] = self.n_logits[cluster] = 0
+            self.favourite[cluster] = -1
+        for k in range(self.antecedents.shape[1]):
+            antecedent = self.antecedents[self.mention, k]
+            if antecedent < 0 or self.cluster_of[antecedent] < 0:
+                continue
+            cluster = self.cluster_of[antecedent]
+            logit = min(self.logits[self.mention, k], 30)
+            odds = expf(logit)
+            total += odds
+            self.mass[cluster] += odds
+            self.logit_sums[cluster] += max(logit, -10)
+            self.n_logits[cluster] += 1
+            if odds > self.best_mass[cluster]:
+                self.best_mass[cluster], self.favourite[cluster] = odds, antecedent
+        self.new_mass = 1 / total
+
+    cdef void _describe_merge(self, int cluster, Features* out) noexcept nogil:
+        cdef const Profile* profiles = &self.profiles[0]
+        cdef const Profile* mention = profiles + self.mention
+        cdef const Cluster* summary = &self.clusters[cluster]
+        cdef int member = summary.last, reached = member, n = 0
+        while member >= 0 and n < N_POOLED:
+            pool_pair(mention, profiles + member, out)
+            reached, member, n = member, self.previous[member], n + 1
+        if member >= 0:
+            member, n = self.previous_phrase[reached], 0
+            while member >= 0 and n < N_POOLED:
+                pool_pair(mention, profiles + member, out)
+                member, n = self.previous_phrase[member], n + 1
+            pool_pair(mention, profiles + summary.first, out)
+        describe_cluster(mention, summary, profiles, out)
+
+    cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
+        cdef const Profile* mention = &self.profiles[self.mention]
+        cdef int n_types = <int>self.types.shape[1], size
+        cdef float score, gender
+        if action == NEW:
+            score = out.encoder_best = logf(self.new_mass + FLOOR)
+            out.new_name = mention.kind == NAME
+            out.new_pronoun = mention.kind == PRONOUN
+            out.new_indefinite = mention.determiner == INDEFINITE
+        else:
+            size = self.clusters[action].size
+            score = logf(self.mass[action] * self.new_mass + FLOOR)
+            out.encoder_best = logf(self.best_mass[action] * self.new_mass + FLOOR)
+            out.encoder_mean = -10
+            if self.n_logits[action]:
+                out.encoder_mean = self.logit_sums[action] / self.n_logits[action]
+            out.type_agreement = agreement(
+                &self.types[self.mention, 0], &self.type_sums[action * n_types], n_types, size
+            )
+            gender = agreement(
+                &self.genders[self.mention, 0], &self.gender_sums[action * N_GENDERS], N_GENDERS, size
+            )
+            if mention.kind == PRONOUN and mention.person == 3:
+                out.pronoun_gender_agreement = gender
+            else:
+                out.gender_agreement = gender
+            out.confidence = logf(self.confidences[self.mention] + FLOOR)
+            out.cluster_confidence = logf(self.clusters[action].confidence / size + FLOOR)
+        if mention.kind == NAME:
+            out.encoder_name = score
+        elif mention.kind == NOMINAL:
+            out.encoder_nominal = score
+        else:
+            out.encoder_pronoun = score
+
+    cdef int best_member(self, int cluster) noexcept nogil:
+        """The antecedent that stands for a MERGE of the expanded state.
+
+        A name hangs on a name, so that no later change to a pronoun can carry it away.
+        """
+        cdef const Profile* mention = &self.profiles[self.mention]
+        cdef int same_head = self.by_string[mention.head_string]
+        if self.required() != NEW:
+            return self.by_name[mention.name]
+        if mention.is_personal_name and self.clusters[cluster].last_personal_name >= 0:
+            return self.clusters[cluster].last_personal_name
+        if self.favourite[cluster] >= 0:
+            return self.favourite[cluster]
+        if same_head >= 0 and self.cluster_of[same_head] == cluster:
+            return same_head
+        return self.clusters[cluster].last
+
+    cdef void apply(self, int action) noexcept nogil:
+        """MERGE the next mention into cluster `action`, or open a NEW one."""
+        cdef int index = self.mention, i, n_types = <int>self.types.shape[1]
+        cdef const Profile* mention = &self.profiles[index]
+        cdef Cluster empty
+        cdef Cluster* cluster
+        cdef size_t n
+        self.mention += 1
+        if mention.is_bound:
+            return
+        if action == NEW:
+            memset(&empty, 0, sizeof(Cluster))
+            action = <int>self.clusters.size()
+            self.clusters.push_back(empty)
+            n = self.clusters.size()
+            self.older.push_back(-1)
+            self.newer.push_back(-1)
+            self.offered.push_back(-1)
+            self.favourite.push_back(-1)
+            self.mass.resize(n)
+            self.best_mass.resize(n)
+            self.logit_sums.resize(n)
+            self.n_logits.resize(n)
+            self.type_sums.resize(n * n_types)
+            self.gender_sums.resize(n * N_GENDERS)
+        cluster = &self.clusters[action]
+        if cluster.size:
+            self.previous[index], self.previous_phrase[index] = cluster.last, cluster.last_phrase
+        add_member(cluster, mention, index)
+        cluster.confidence += self.confidences[index]
+        for i in range(n_types):
+            self.type_sums[action * n_types + i] += self.types[index, i]
+        for i in range(N_GENDERS):
+            self.gender_sums[action * N_GENDERS + i] += self.genders[index, i]
+        self.cluster_of[index] = action
+        self.by_string[mention.head_string] = self.by_string[mention.string] = index
+        if mention.acronym >= 0:
+            self.by_string[mention.acronym] = index
+        for i in range(N_NAME_WORDS):
+            if mention.name_words[i] >= 0:
+                self.by_string[mention.name_words[i]] = index
+        if mention.is_personal_name:
+            self.by_name[mention.name] = index
+        self._touch(action)
+
+    cdef void _touch(self, int cluster) noexcept nogil:
+        """Move a cluster to the front of the recency list, and keep the large ones known."""
+        cdef size_t i, smallest = 0
+        if cluster != self.newest:
+            if self.newer[cluster] >= 0:
+                self.older[self.newer[cluster]] = self.older[cluster]
+            if self.older[cluster] >= 0:
+                self.newer[self.older[cluster]] = self.newer[cluster]
+            if self.newest >= 0:
+                self.newer[self.newest] = cluster
+            self.older[cluster], self.newer[cluster], self.newest = self.newest, -1, cluster
+        for i in range(self.large.size()):
+            if self.large[i] == cluster:
+                return
+            if self.clusters[self.large[i]].size < self.clusters[self.large[smallest]].size:
+                smallest = i
+        if self.large.size() < N_LARGE:
+            self.large.push_back(cluster)
+        elif self.clusters[cluster].size >= self.clusters[self.large[smallest]].size:
+            self.large[smallest] = cluster

@@ -1,0 +1,148 @@
+cdef enum:
+    N_WORDS = 5
+    N_NAME_WORDS = 4
+
+cdef enum Kind:
+    NAME
+    NOMINAL
+    PRONOUN
+
+
+# One mention. Positions count words, strings are numbered within the document, and -1 is none.
+cdef struct Profile:
+    int start
+    int end
+    int head
+    int sentence
+    int paragraph
+    int speaker
+    int quote
+    int kind
+    int pronoun  # its lemma, or 0
+    int person
+    int gender  # as the words show it
+    int plural
+    int possessive
+    int reflexive
+    int coordinated
+    int determiner
+    int role
+    int depth  # mentions around it
+    int governor
+    int subject  # the head that it is predicated of
+    int apposed  # the head that it is in apposition to
+    int category  # semantic class, from the words alone
+    int head_string
+    int string
+    int acronym
+    int numeral
+    int name
+    int title  # 0 none, 1 masculine, 2 feminine, 3 Mrs, 4 Miss
+    int names_speaker  # the speaker whom it names
+    int is_personal_name
+    int is_bound  # dialogue has settled it, so it takes no part in the search
+    int words[N_WORDS]
+    int name_words[N_NAME_WORDS]
+
+
+cdef struct Cluster:
+    int size
+    int first
+    int last
+    int last_phrase  # the last member that is no pronoun
+    int last_personal_name
+    int n_of_kind[3]
+    int n_of_gender[4]
+    int n_of_person[4]
+    int n_plural
+    int title
+    int name_words[N_NAME_WORDS]  # of its personal names
+    float confidence  # summed
+
+
+# One action. A MERGE's pair features are pooled over the cluster; those of NEW are 0.
+cdef struct Features:
+    float is_new
+    # The mention
+    float kind
+    float pronoun
+    float determiner
+    float role
+    float length
+    float plural
+    float category
+    float quoted
+    float depth
+    float coordinated
+    float has_speaker
+    float position
+    float head_seen
+    float string_seen
+    float is_predicate
+    # Pairs
+    float string_match
+    float head_match
+    float name_match
+    float name_overlap
+    float acronym_match
+    float overlap
+    float other_overlap
+    float head_in_other
+    float other_head_in
+    float new_modifiers
+    float numeral_clash
+    float match_distance
+    float pronoun_match
+    float apposition
+    float predication
+    float nested
+    float same_clause
+    float bound_reflexive
+    float same_speaker_pronoun
+    float other_speaker_pronoun
+    float turned_pronoun
+    float speaker_named
+    float category_match
+    # The cluster's last member
+    float word_distance
+    float mention_distance
+    float sentence_distance
+    float paragraph_distance
+    float last_kind
+    float last_pronoun
+    float last_role
+    float last_depth
+    float last_length
+    float last_quoted
+    float same_quote
+    float same_speaker
+    float same_role
+    # The cluster
+    float size
+    float recency
+    float agreeing_recency
+    float pronoun_share
+    float has_name
+    float first_determiner
+    float first_position
+    float cluster_category
+    float gender_match
+    float gender_clash
+    float number_match
+    float person_match
+    float name_clash
+    # From here on, the encoder's evidence. It is too sure of its own training documents for
+    # trees to use, so it gets linear weights, learned on other documents.
+    float encoder_name
+    float encoder_nominal
+    float encoder_pronoun
+    float encoder_best
+    float encoder_mean
+    float type_agreement
+    float gender_agreement
+    float pronoun_gender_agreement
+    float confidence
+    float cluster_confidence
+    float new_name
+    float new_pronoun
+    float new_indefinite

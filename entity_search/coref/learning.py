@@ -1,0 +1,64 @@
+"""Learn the pruner and the scorer: Algorithms 1 and 2 of the Prune-and-Score appendix."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ..ranking._trees import Evaluator
+from ..ranking.learners import Query, RankLearner
+from ..ranking.ranker import Ranker
+from ._features import FEATURES
+from .oracle import Example, Step, top, walk
+from .search import SYMBOLIC
+
+_log = logging.getLogger(__name__)
+_N_RECENT, _N_RANDOM = 10, 6
+_MATCHES = [FEATURES.index(x) for x in ("overlap", "acronym_match", "pronoun_match", "is_new")]
+
+
+def learn_pruner(examples: Sequence[Example], b: int, learner: RankLearner) -> Ranker:
+    """Algorithm 1. With b = 1 it also learns the single function of Only-Scoring."""
+    random = np.random.default_rng(0)
+    queries = [
+        _query(step, _rivals(step, random))
+        for example in examples
+        for step in walk(example, lambda step: int(step.values.argmax()))
+    ]
+    return learner(queries, SYMBOLIC, b)
+
+
+def learn_scorer(
+    examples: Sequence[Example], b: int, k: int, pruning: RankLearner, scoring: RankLearner
+) -> Ranker:
+    """Algorithm 2: the scorer learns on the survivors of pruners that never saw the document."""
+    queries = []
+    for fold in range(min(k, len(examples))):
+        _log.info("Pruner for fold %d of %d", fold + 1, min(k, len(examples)))
+        others = [example for i, example in enumerate(examples) if i % k != fold]
+        pruner = learn_pruner(others, b, pruning).bind(FEATURES)
+        for example in examples[fold::k]:
+            for step in walk(example, partial(_best_survivor, pruner, b)):
+                queries.append(_query(step, top(pruner, step.rows, b)))
+    _log.info("Scorer")
+    return scoring(queries, SYMBOLIC, 1)
+
+
+def _best_survivor(pruner: Evaluator, b: int, step: Step) -> int:
+    survivors = top(pruner, step.rows, b)
+    return int(survivors[step.values[survivors].argmax()])
+
+
+def _query(step: Step, positions: np.ndarray) -> Query:
+    """The actions tied for best are relevant."""
+    values = step.values[positions]
+    return Query(step.rows[positions, : len(SYMBOLIC)], values == values.max())
+
+
+def _rivals(step: Step, random: np.random.Generator) -> np.ndarray:
+    """All actions but most of the old clusters that match in nothing. Memory stays linear."""
+    keep = (step.values > 0) | step.rows[:, _MATCHES].any(1)
+    keep[:_N_RECENT] = True
+    keep[random.integers(len(keep), size=_N_RANDOM)] = True
+    return np.flatnonzero(keep)

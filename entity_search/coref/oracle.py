@@ -1,0 +1,73 @@
+"""Walk through a gold-annotated document, knowing what each action is worth."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..ranking._trees import Evaluator
+from ..tokens import Floats, Ints
+from ._state import State
+from .search import Clues, Policy
+
+
+class Example(NamedTuple):
+    clues: Clues
+    entities: Ints  # gold; a mention that gold lacks has one of its own
+
+
+class Step(NamedTuple):
+    """The actions of one state, with NEW last."""
+
+    rows: Floats
+    values: np.ndarray  # by the optimal scorer
+
+
+def walk(example: Example, choose: Callable[[Step], int]) -> Iterator[Step]:
+    """Yield each state that leaves a choice, and take the action at the position chosen.
+
+    The optimal scorer is defined off the gold path too: a MERGE is worth the share of its
+    cluster that belongs to the mention's entity, and NEW is worth 1 if no cluster has any.
+    """
+    state = State(example.clues)
+    sizes = np.zeros(len(state))
+    places: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for entity in example.entities.tolist():
+        actions, rows = state.options()
+        values = np.zeros(len(actions))
+        for cluster, count in places[entity].items():
+            values[actions == cluster] = count / sizes[cluster]
+        values[-1] = 1e-3 if values.any() else 1.0  # a split costs less than a wrong merge
+        position = 0
+        if len(actions) > 1 and not state.is_settled():
+            yield (step := Step(rows, values))
+            position = choose(step)
+        cluster = state.take(actions[position])
+        if cluster >= 0:
+            places[entity][cluster] += 1
+            sizes[cluster] += 1
+
+
+def top(evaluator: Evaluator, rows: Floats, b: int) -> np.ndarray:
+    return np.argsort(-evaluator(rows), kind="stable")[:b]
+
+
+def policy_choice(policy: Policy, step: Step) -> tuple[np.ndarray, int]:
+    """The positions that survive, and the one that the policy takes."""
+    pruner, scorer = policy.evaluators
+    survivors = top(pruner, step.rows, policy.b)
+    return survivors, int(survivors[scorer(step.rows[survivors]).argmax()])
+
+
+def count_losses(policy: Policy, example: Example) -> Counter[str]:
+    """Along the policy's own path: the right action was cut, or it survived and lost."""
+    counts = Counter(decisions=0, pruning_loss=0, scoring_loss=0)
+    for step in walk(example, lambda step: policy_choice(policy, step)[1]):
+        survivors, taken = policy_choice(policy, step)
+        right = step.values == step.values.max()
+        counts["decisions"] += 1
+        if not right[taken]:
+            was_cut = policy.pruner is not None and not right[survivors].any()
+            counts["pruning_loss" if was_cut else "scoring_loss"] += 1
+    return counts

@@ -1,0 +1,72 @@
+"""Run Prune-and-Score on a document's mentions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..ranking._trees import Evaluator
+from ..ranking.ranker import Ranker
+from ..tokens import Floats, Ints
+from . import _search
+from ._features import FEATURES
+from ._state import State
+
+NEW = -1
+SYMBOLIC = FEATURES[: FEATURES.index("encoder_name")]
+
+
+class Clues(NamedTuple):
+    """All that the search reads, a row for each mention. Without an encoder k is 0."""
+
+    profiles: np.ndarray  # of dtype PROFILE
+    n_strings: int
+    confidences: Floats
+    types: Floats  # probabilities
+    genders: Floats
+    antecedents: Ints  # (n, k): the encoder's proposals, or -1
+    logits: Floats  # (n, k): against 0 for no antecedent
+
+
+class Survivors(NamedTuple):
+    """A row for each mention: NEW, then the surviving MERGEs, then padding."""
+
+    antecedents: Ints  # the mention itself for NEW, a cluster's best member, or -1
+    scores: Floats  # the scorer's, less that of NEW
+    choices: Ints  # the column taken
+
+    def chosen(self, choices: Ints | None = None) -> Ints:
+        columns = self.choices if choices is None else choices
+        return self.antecedents[np.arange(len(columns)), columns]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """With no pruner this is Only-Scoring, and `b` is just how many actions are reported."""
+
+    pruner: Ranker | None
+    scorer: Ranker
+    b: int
+
+    @cached_property
+    def evaluators(self) -> tuple[Evaluator, Evaluator]:
+        scorer = self.scorer.bind(FEATURES)
+        return self.pruner.bind(FEATURES) if self.pruner else scorer, scorer
+
+    def __call__(self, clues: Clues) -> Survivors:
+        shape = len(clues.profiles), self.b + 1
+        survivors = Survivors(
+            np.full(shape, -1, np.int32),
+            np.full(shape, -np.inf, np.float32),
+            np.zeros(shape[0], np.int32),
+        )
+        _search.prune_and_score(State(clues), *self.evaluators, *survivors)
+        return survivors
+
+
+def follow(clues: Clues, antecedents: Ints) -> Ints:
+    """The cluster of each mention under these links; -1 for one that dialogue has bound."""
+    clusters = np.empty(len(clues.profiles), np.int32)
+    _search.follow(State(clues), antecedents, clusters)
+    return clusters

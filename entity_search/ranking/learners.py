@@ -1,0 +1,101 @@
+"""Rank learners: each turns queries into a Ranker."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..tokens import Bools, Floats
+from .boosting import Boosting
+from .ranker import Ranker
+
+
+class Query(NamedTuple):
+    """One decision: a row of features for each choice, and which choices are right."""
+
+    rows: Floats
+    relevant: Bools
+
+
+class RankLearner(Protocol):
+    def __call__(self, queries: Sequence[Query], names: Sequence[str], top: int) -> Ranker:
+        """Learn to put a relevant row among the first `top`."""
+
+
+def informative(queries: Sequence[Query]) -> list[Query]:
+    return [query for query in queries if query.relevant.any() and not query.relevant.all()]
+
+
+@dataclass(frozen=True)
+class LambdaMart:
+    """LambdaMART (Burges 2010), with gradients from the pairs that touch the first `top` ranks."""
+
+    boosting: Boosting
+
+    def __call__(self, queries: Sequence[Query], names: Sequence[str], top: int) -> Ranker:
+        queries = informative(queries)
+        if not queries:
+            return Ranker()
+        rows, labels = map(np.concatenate, zip(*queries, strict=True))
+        objective = {"objective": "lambdarank", "lambdarank_truncation_level": top + 2}
+        sizes = [len(query.rows) for query in queries]
+        return self.boosting.fit(rows, labels, names, objective, group=sizes)
+
+
+@dataclass(frozen=True)
+class RankingSvm:
+    """A linear SVM on differences between a relevant row and the others (Joachims 2002)."""
+
+    seed: int = 0
+    n_pairs: int = 8  # at most, for each query
+
+    def __call__(self, queries: Sequence[Query], names: Sequence[str], top: int) -> Ranker:
+        from sklearn.svm import LinearSVC
+
+        random = np.random.default_rng(self.seed)
+        pairs = [
+            rows[relevant][0] - random.permutation(rows[~relevant])[: self.n_pairs]
+            for rows, relevant in informative(queries)
+        ]
+        if sum(map(len, pairs)) < 2:
+            return Ranker()
+        differences = np.concatenate(pairs)
+        scales = np.sqrt(np.square(differences).mean(0)) + 1e-3
+        signs = np.resize(np.float32([1, -1]), len(differences))
+        svm = LinearSVC(C=0.05, fit_intercept=False, dual=False)
+        svm.fit(differences * signs[:, None] / scales, signs)
+        return Ranker(dict(zip(names, (svm.coef_[0] / scales).tolist(), strict=True)))
+
+
+def fit_softmax(
+    queries: Sequence[Query], prior: Mapping[str, float], stiffness: float
+) -> dict[str, float]:
+    """Weights that make relevant rows likely under a softmax, held near `prior`.
+
+    The columns are the keys of `prior`. Scores under these weights are log-odds.
+    """
+    from scipy.optimize import minimize
+
+    queries = informative(queries)
+    if not queries:
+        return dict(prior)
+    rows, relevant = map(np.concatenate, zip(*queries, strict=True))
+    rows = rows.astype(float)
+    sizes = [len(query.rows) for query in queries]
+    firsts = np.cumsum([0, *sizes[:-1]])
+    centre = np.fromiter(prior.values(), float)
+
+    def softmax(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        tops = np.maximum.reduceat(scores, firsts)
+        odds = np.exp(scores - tops.repeat(sizes))
+        sums = np.add.reduceat(odds, firsts)
+        return (tops + np.log(sums)).sum(), odds / sums.repeat(sizes)
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores, shift = rows @ weights, weights - centre
+        (every, p), (right, q) = softmax(scores), softmax(np.where(relevant, scores, -np.inf))
+        return every - right + stiffness / 2 * shift @ shift, (p - q) @ rows + stiffness * shift
+
+    result = minimize(objective, centre, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
+    return dict(zip(prior, result.x.tolist(), strict=True))

@@ -1,0 +1,74 @@
+"""A ranker is plain arrays: boosted trees plus linear weights, over named features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..tokens import Floats, Ints, ints
+from ._trees import Evaluator
+
+
+class Forest(NamedTuple):
+    """A node's children lie side by side, and a row takes the second if it is over the
+    threshold. A leaf is its own child, with an infinite threshold."""
+
+    roots: Ints = ints([])  # per tree
+    depths: Ints = ints([])
+    columns: Ints = ints([])  # per node
+    children: Ints = ints([])
+    thresholds: Floats = np.zeros(0, np.float32)
+    values: Floats = np.zeros(0, np.float32)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    weights: Mapping[str, float] = field(default_factory=dict)
+    forest: Forest = Forest()
+    forest_names: Sequence[str] = ()  # of the forest's columns
+
+    def bind(self, names: Sequence[str]) -> Evaluator:
+        """The ranker as a function of rows whose columns have these names."""
+        index = {name: i for i, name in enumerate(names)}
+        columns = ints(index[name] for name in self.forest_names)[self.forest.columns]
+        weights = np.fromiter(self.weights.values(), np.float32)
+        linear = ints(index[name] for name in self.weights), weights
+        return Evaluator(len(names), tuple(self.forest._replace(columns=columns)), linear)
+
+    def mixed(self, share: float, weights: Mapping[str, float]) -> "Ranker":
+        """`share` times this ranker, plus a linear term."""
+        total = {name: share * weight for name, weight in self.weights.items()}
+        for name, weight in weights.items():
+            total[name] = total.get(name, 0.0) + weight
+        forest = self.forest._replace(values=self.forest.values * np.float32(share))
+        return replace(self, weights=total, forest=forest)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "names": np.array(list(self.weights), str),
+            "weights": np.fromiter(self.weights.values(), float),
+            "forest_names": np.array(self.forest_names, str),
+            **self.forest._asdict(),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Ranker":
+        weights = dict(zip(arrays["names"].tolist(), arrays["weights"].tolist(), strict=True))
+        forest = Forest(*(arrays[name] for name in Forest._fields))
+        ranker = cls(weights, forest, arrays["forest_names"].tolist())
+        ranker._check()
+        return ranker
+
+    def _check(self) -> None:
+        """The kernel trusts these bounds."""
+        forest, n_nodes = self.forest, len(self.forest.values)
+        reach = forest.children + np.isfinite(forest.thresholds)
+        indices = np.concatenate([forest.roots, forest.children, reach])
+        if (
+            {len(forest.columns), len(forest.children), len(forest.thresholds)} != {n_nodes}
+            or len(forest.roots) != len(forest.depths)
+            or ((indices < 0) | (indices >= n_nodes)).any()
+            or (forest.thresholds == -np.inf).any()
+        ):
+            raise ValueError("a tree points outside its forest")
