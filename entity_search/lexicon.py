@@ -54,3 +54,33 @@ TITLES = frozenset(TITLE_GENDERS) | _set(
     "prime minister secretary pope emperor empress father sister brother representative rep "
     "chief vice former"
 )
+
+NOUN_GENDERS = {
+    **dict.fromkeys(
+        _set(
+            "man boy father dad son brother husband uncle nephew king prince lord gentleman "
+            "grandfather grandpa grandson boyfriend guy papa widower emperor duke chairman fellow"
+        ),
+        MASCULINE,
+    ),
+    **dict.fromkeys(
+        _set(
+            "woman girl mother mom mum daughter sister wife aunt niece queen princess lady "
+            "grandmother grandma granddaughter girlfriend mamma widow empress duchess actress"
+        ),
+        FEMININE,
+    ),
+}
+POSSESSIVE_DETERMINERS = _set("my our your thy his her its their whose")
+SPEECH_VERBS = _set(
+    "say says said ask asks asked reply replies replied answer answers answered cry cries cried "
+    "add adds added tell tells told shout shouts shouted whisper whispers whispered exclaimed "
+    "continue continues continued explain explains explained write writes wrote remarked observed "
+    "murmured muttered repeated returned rejoined called declared insisted stated noted began "
+    "demanded inquired enquired interrupted protested snapped sighed laughed yelled recalled "
+    "recalls admitted agreed suggested warned announced commented responded retorted resumed"
+)
+POSSESSIVE_PRONOUNS = _set("mine ours yours thine hers theirs")
+PLURAL_PRONOUNS = _set(
+    "we us our ours ourselves yourselves they them their theirs themselves 'em these those"
+)

@@ -1,5 +1,6 @@
 """A text as the stages see it: words without white space, and what lies between them."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -80,6 +81,11 @@ class Tokens:
 
     def _hangs_on_the_left(self, i: int) -> bool:
         return self.gaps[i] == JOINED and (i + 1 == len(self) or self.gaps[i + 1] != JOINED)
+
+    def fingerprint(self) -> str:
+        """Names a text, whatever its tokenisation, spacing, punctuation or header."""
+        letters = re.sub("[^a-z]", "", "".join(self.lower))
+        return hashlib.sha256(letters[-200:].encode()).hexdigest()[:10]
 
     def text(self, start: int, end: int) -> str:
         """The words of a span, with one space for each gap."""

@@ -4,9 +4,9 @@ Until it is whole, it grows in the folder OUT.partial:
 
     settings   what the run was asked to do; the folder holds a run only once this exists
     data       the format's opening, then each document's piece
-    journal    an entry for each piece: which input it came from, its length and its checksum
+    journal    an entry for each piece: its length, and a digest of it and of its input document
 
-A piece counts only if its entry is whole and its checksum is right, so no write needs to reach
+A piece counts only if its entry is whole and its digest is right, so no write needs to reach
 the disk in any order. The last step renames one file to OUT.
 """
 
@@ -14,7 +14,6 @@ import hashlib
 import os
 import shutil
 import struct
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import FileIO
@@ -28,15 +27,14 @@ from .items import Work
 from .job import Result
 from .layouts import Layout
 
-_ENTRY = struct.Struct("<16sQI?")
+_ENTRY = struct.Struct("<Q?32s")
 _FILES = frozenset({"lock", "settings", "settings.new", "data", "journal", "merged"})
 
 
 class Entry(NamedTuple):
-    digest: bytes
     length: int
-    checksum: int
-    failed: bool
+    failed: bool  # the document could not be annotated, so its piece is empty
+    digest: bytes
 
 
 def partial_folder(path: Path) -> Path:
@@ -55,17 +53,15 @@ class Journal:
     def recall(self, work: Work) -> Entry | None:
         """The entry that an earlier run left for this document, if its piece is intact."""
         entry, piece = self._next()
-        if not entry or entry.digest != _digest(work) or entry.checksum != zlib.crc32(piece):
+        if not entry or entry != _entry(work, piece, entry.failed):
             return None
         self._kept = self._data.tell(), self._entries.tell()
         return entry
 
     def add(self, work: Work, result: Result) -> None:
         self._cut()
-        piece = result.piece
-        entry = Entry(_digest(work), len(piece), zlib.crc32(piece), bool(result.fault))
-        self._write(self._data, piece)
-        self._write(self._entries, _ENTRY.pack(*entry))
+        self._write(self._data, result.piece)
+        self._write(self._entries, _ENTRY.pack(*_entry(work, result.piece, bool(result.fault))))
 
     def finish(self) -> None:
         self._cut()
@@ -136,8 +132,9 @@ def open_journal(
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _digest(work: Work) -> bytes:
-    return hashlib.blake2b(repr(work).encode(), digest_size=16).digest()
+def _entry(work: Work, piece: bytes, failed: bool) -> Entry:
+    source = repr((work, len(piece), failed)).encode()
+    return Entry(len(piece), failed, hashlib.sha256(source + piece).digest())
 
 
 def _is_unfinished(folder: Path) -> bool:

@@ -10,9 +10,10 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from ..encoder.facts import COLUMNS
+from ..encoder.runtime import WordScores
 from ..storage import Files, to_json
 from .graph import FUSED, transformer_graph
-from .heads import LEXICAL_WIDTH, MENTION_WIDTH, WordScores
+from .heads import LEXICAL_WIDTH, MENTION_WIDTH
 from .network import Network
 from .pairs import N_ANTECEDENTS
 

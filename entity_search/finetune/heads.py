@@ -4,12 +4,11 @@ A mention is found from its anchor: its head word, or the conjunction of a coord
 whose head belongs to the first conjunct. Each anchor points at its first and last word.
 """
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..encoder.runtime import WordScores
 from ..encoder.windows import MAX_PIECES
 from ..lexicon import GENDERS
 
@@ -18,20 +17,6 @@ LEXICAL_WIDTH = 96
 IMPOSSIBLE = -1e4
 _POINTER_WIDTH = 96
 _OFFSET_BOUNDS = [1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24, 32, 48, 72]
-
-
-class WordScores(NamedTuple):
-    """For the n words of one window. The last three are log-probabilities, (n, n)."""
-
-    states: Tensor
-    lexical: Tensor  # of the word alone, for comparing strings
-    sentence: Tensor
-    anchor: Tensor
-    tag: Tensor
-    dep: Tensor
-    governor: Tensor
-    first: Tensor
-    last: Tensor
 
 
 class WordHeads(nn.Module):

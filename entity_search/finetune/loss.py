@@ -9,12 +9,13 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..encoder.facts import mention_facts
+from ..encoder.runtime import WordScores
 from ..encoder.windows import Window
 from ..formats.document import Mention, in_order
 from ..lexicon import PRONOUNS
 from ..tokens import Ints
 from .examples import Coverage, Example
-from .heads import IMPOSSIBLE, WordScores
+from .heads import IMPOSSIBLE
 from .network import Network, longs
 from .pairs import N_ANTECEDENTS
 

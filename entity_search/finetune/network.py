@@ -6,8 +6,9 @@ import numpy as np
 import torch
 from torch import nn
 
+from ..encoder.runtime import WordScores
 from ..encoder.windows import Window
-from .heads import MentionHeads, WordHeads, WordScores
+from .heads import MentionHeads, WordHeads
 from .pairs import PairScorer
 from .transformer import Transformer
 

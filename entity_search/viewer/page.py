@@ -38,7 +38,7 @@ class Page(str):
 
 
 def render(docs: "Doc | Document | Iterable[Doc | Document]") -> Page:
-    """One page for an annotated document, or for several."""
+    """One page for an annotated document, or for several. A Doc's title is user_data["id"]."""
     from spacy.tokens import Doc, Span
 
     from ..spacy_io.reading import read_record
@@ -49,7 +49,9 @@ def render(docs: "Doc | Document | Iterable[Doc | Document]") -> Page:
             raise TypeError(
                 f"render takes annotated Docs, as in render(nlp(text)), not {type(doc)}"
             )
-        parts.append(section(read_record(doc) if isinstance(doc, Doc) else doc))
+        if isinstance(doc, Doc):
+            doc = read_record(doc, str(doc.user_data.get("id", "")))
+        parts.append(section(doc))
     return Page("".join(parts))
 
 

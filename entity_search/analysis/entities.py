@@ -1,0 +1,86 @@
+"""The last step: from decisions on mentions to entities with one type and one link each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..formats.document import LinkDetails, Mention
+from ..linking.linker import Candidate, Candidates, Linker
+from ..mentions.profiles import KINDS
+from ..tokens import Ints
+from .evidence import Evidence
+from .model import Keeping
+
+_DOUBT = -4.0  # the most that one mention can count against a type
+
+
+class Decisions(NamedTuple):
+    """Per mention."""
+
+    clusters: Ints  # -1 for a mention that took no part in the search
+    type_scores: np.ndarray
+    links: Ints
+
+
+def group(evidence: Evidence, clusters: Ints, keeping: Keeping) -> list[list[int]]:
+    """The members of each entity, with bound mentions put in and doubtful ones left out."""
+    clusters, bound = clusters.copy(), evidence.bound
+    for _ in range(2):  # a pronoun may be bound to a label, and that to the speaker's first
+        clusters = np.where(bound >= 0, clusters[bound], clusters)
+    confidences = evidence.clues.confidences.tolist()
+    members: dict[int, list[int]] = {}
+    for i, cluster in enumerate(clusters.tolist()):
+        if evidence.is_given or confidences[i] >= keeping.in_entity:
+            members.setdefault(cluster if cluster >= 0 else -1 - i, []).append(i)
+    return [
+        found
+        for found in members.values()
+        if evidence.is_given or len(found) > 1 or confidences[found[0]] >= keeping.alone
+    ]
+
+
+def entity_types(entities: list[list[int]], type_scores: np.ndarray) -> list[int]:
+    scores = (type_scores - type_scores.max(1, keepdims=True)).clip(_DOUBT)
+    best = scores.argmax(1).tolist()
+    return [best[e[0]] if len(e) == 1 else int(scores[e].sum(0).argmax()) for e in entities]
+
+
+def entity_links(
+    entities: list[list[int]], linker: Linker, candidates: Candidates, votes: Ints
+) -> list[list[Candidate]]:
+    return [linker.of_entity(candidates, members, votes) for members in entities]
+
+
+def link_details(ranked: list[Candidate], threshold: float) -> tuple[str, LinkDetails]:
+    """The link, or "", and the rest. The ranking does not depend on the threshold."""
+    runners = tuple((entry.id, round(probability, 4)) for entry, probability in ranked)
+    if ranked and ranked[0].probability >= threshold:
+        return ranked[0].entry.id, LinkDetails(ranked[0].entry.url, runners[0][1], runners)
+    return "", LinkDetails(candidates=runners)
+
+
+def mention_records(
+    evidence: Evidence, entities: list[list[int]], types: list[str], links: list[str]
+) -> list[Mention]:
+    """Entities are numbered from 1. `types` and `links` have an item for each mention."""
+    names = "start", "end", "head", "kind", "possessive", "plural"
+    rows = evidence.profiles[list(names)].tolist()
+    confidences = evidence.clues.confidences.astype(float).round(3).tolist()
+    mentions = []
+    for i, entity in sorted((i, n) for n, members in enumerate(entities, 1) for i in members):
+        start, end, head, kind, possessive, plural = rows[i]
+        mentions.append(
+            Mention(
+                start,
+                end,
+                str(entity),
+                types[i],
+                links[i],
+                head,
+                KINDS[kind],
+                possessive=bool(possessive),
+                plural=bool(plural),
+                confidence=confidences[i],
+            )
+        )
+    return mentions

@@ -1,0 +1,184 @@
+"""A trained model, and the folder that stores it."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from .. import storage
+from ..coref.search import Policy
+from ..encoder.runtime import Encoder
+from ..errors import InputError
+from ..linking.linker import Linker
+from ..mentions.classifiers import Classifier
+from ..multitask.architectures import Predictor, Recipe, Stage
+from ..multitask.pruning import Pruner
+from ..ranking.ranker import Ranker
+from .evidence import Classifiers
+from .tasks import Tasks
+
+FORMAT = 1
+MANIFEST = "model.json"
+_WEIGHTS = "weights.npz"
+_ENCODER = "encoder/"
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """The confidence that a detected mention needs in order to be reported."""
+
+    alone: float = 0.5  # above 1 for a corpus without singletons
+    in_entity: float = 0.3
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: Encoder | None
+    classifiers: Classifiers
+    policy: Policy
+    linker: Linker
+    tasks: Tasks
+    predictor: Predictor
+    keeping: Keeping
+
+    def __reduce__(self) -> tuple[Callable, tuple]:
+        return Model.from_files, (self.to_files(), "the pickled model")
+
+    @classmethod
+    def load(cls, name: str | Path) -> "Model":
+        folder = model_folder(name)
+        return cls._read(lambda file: storage.read_file(folder / file), str(folder))
+
+    @classmethod
+    def from_files(cls, files: storage.Files, label: str) -> "Model":
+        return cls._read(files.__getitem__, label)
+
+    def save(self, folder: Path) -> None:
+        """An earlier model there is replaced whole, or not at all."""
+        check_destination(folder)
+        with storage.replacing(folder) as new:
+            storage.write_files(self.to_files(), new)
+
+    def to_files(self) -> storage.Files:
+        predictor = self.predictor
+        parts = {
+            **{
+                name: getattr(self.classifiers, name)
+                for name in ("by_words", "by_vectors", "wanted")
+            },
+            "pruner": self.policy.pruner,
+            "scorer": self.policy.scorer,
+            "name_linker": self.linker.of_names,
+            "entity_linker": self.linker.of_entities,
+            "action_pruner": predictor.pruner.ranker if predictor.pruner else None,
+        }
+        arrays = {
+            f"{name}.{key}": array
+            for name, part in parts.items()
+            if part is not None
+            for key, array in part.to_arrays().items()
+        }
+        arrays["stages.names"] = np.array(self.tasks.space.names)
+        arrays["stages.weights"] = np.array([stage.weights for stage in predictor.stages])
+        files = {_WEIGHTS: storage.pack_arrays(arrays)}
+        if self.encoder:
+            files.update({_ENCODER + name: data for name, data in self.encoder.files.items()})
+        manifest = {
+            "format": FORMAT,
+            "types": list(self.tasks.types),
+            "words": list(self.tasks.words),
+            "b": self.policy.b,
+            "recipe": asdict(predictor.recipe),
+            "stages": [stage.tasks for stage in predictor.stages],
+            "alpha": predictor.pruner.alpha if predictor.pruner else None,
+            "keeping": asdict(self.keeping),
+            "sha256": {name: storage.digest(data) for name, data in sorted(files.items())},
+        }
+        return {MANIFEST: storage.to_json(manifest), **files}
+
+    @classmethod
+    def _read(cls, read: Callable[[str], bytes], label: str) -> "Model":
+        remedy = "reinstall the model, copy it again or retrain it"
+        try:
+            manifest = json.loads(read(MANIFEST))
+            storage.check_format(manifest.get("format"), FORMAT, f"{label}/{MANIFEST}")
+            files = {name: read(name) for name in manifest["sha256"]}
+            for name, data in files.items():
+                if storage.digest(data) != manifest["sha256"][name]:
+                    raise InputError(f"{label}/{name}: the file is truncated or changed; {remedy}")
+            return cls._assemble(manifest, files)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, BadZipFile) as error:
+            raise InputError(f"{label}/{MANIFEST}: damaged ({error!r}); {remedy}") from error
+
+    @classmethod
+    def _assemble(cls, manifest: dict[str, Any], files: storage.Files) -> "Model":
+        parts: dict[str, dict[str, np.ndarray]] = {}
+        for key, array in storage.unpack_arrays(files.pop(_WEIGHTS)).items():
+            parts.setdefault(key.partition(".")[0], {})[key.partition(".")[2]] = array
+
+        def optional(kind: Any, name: str) -> Any:
+            return kind.from_arrays(parts[name]) if name in parts else None
+
+        tasks = Tasks(manifest["types"], manifest["words"])
+        stages = _stages(manifest["stages"], parts["stages"], tasks)
+        recipe = Recipe(**{**manifest["recipe"], "order": tuple(manifest["recipe"]["order"])})
+        action_pruner = optional(Ranker, "action_pruner")
+        rankers = {
+            n: Ranker.from_arrays(parts[n]) for n in ("scorer", "name_linker", "entity_linker")
+        }
+        return cls(
+            Encoder({name.removeprefix(_ENCODER): x for name, x in files.items()})
+            if files
+            else None,
+            Classifiers(
+                Classifier.from_arrays(parts["by_words"]),
+                optional(Classifier, "by_vectors"),
+                optional(Classifier, "wanted"),
+            ),
+            Policy(optional(Ranker, "pruner"), rankers["scorer"], manifest["b"]),
+            Linker(rankers["name_linker"], rankers["entity_linker"]),
+            tasks,
+            Predictor(recipe, stages, action_pruner and Pruner(action_pruner, manifest["alpha"])),
+            Keeping(**manifest["keeping"]),
+        )
+
+
+def _stages(stages: list[list[str]], arrays: Mapping[str, Any], tasks: Tasks) -> tuple[Stage, ...]:
+    """Weights find their features by name; a feature that the model predates has weight 0."""
+    index = {name: i for i, name in enumerate(tasks.space.names)}
+    weights = np.zeros((len(stages), len(index)))
+    weights[:, [index[name] for name in arrays["names"].tolist()]] = arrays["weights"]
+    return tuple(map(Stage, map(tuple, stages), weights))
+
+
+def shipped_folder() -> Path:
+    """Inside an installed package; beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "models" if (package / "models").is_dir() else package.parent / "models"
+
+
+def model_folder(name: str | Path) -> Path:
+    shipped = {path.parent.name: path.parent for path in shipped_folder().glob(f"*/{MANIFEST}")}
+    folder = shipped.get(name) if isinstance(name, str) else None
+    folder = folder or Path(name).expanduser()
+    if not (folder / MANIFEST).is_file():
+        raise InputError(
+            f"{name}: no model here ({MANIFEST} is missing); give a folder made by "
+            f"`entity-search train`, or one of: {', '.join(sorted(shipped))}"
+        )
+    return folder
+
+
+def check_destination(folder: Path) -> None:
+    if folder.exists() and not (folder / MANIFEST).is_file() and not _is_empty_folder(folder):
+        raise InputError(f"{folder}: this exists and is not a model; choose another place")
+
+
+def _is_empty_folder(path: Path) -> bool:
+    return path.is_dir() and not any(path.iterdir())

@@ -1,0 +1,124 @@
+"""Run the encoder's three graphs in ONNX Runtime."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..storage import Files
+from ..tokens import Floats, Ints, Tokens
+from .facts import COLUMN
+from .windows import Window, Windower
+
+_BLOCK = 96  # mentions whose antecedents are scored in one call
+_N_RECENT = 320  # earlier mentions that a block sees, besides those found by their head
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+
+class WordScores(NamedTuple):
+    """For the n words of one window. The last three are log-probabilities, (n, n)."""
+
+    states: Any
+    lexical: Any  # of the word alone, for comparing strings
+    sentence: Any
+    anchor: Any
+    tag: Any
+    dep: Any
+    governor: Any
+    first: Any
+    last: Any
+
+
+class Encoder:
+    """A call holds one window and one thread, so no result depends on what else is running."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        settings = json.loads(files["encoder.json"])
+        self.tags: list[str] = settings["tags"]
+        self.deps: list[str] = settings["deps"]
+        self.types: list[str] = settings["types"]
+        self.n_antecedents: int = settings["n_antecedents"]
+        self.seen = frozenset(settings["seen"])  # Tokens.fingerprint of each training text
+
+    def __reduce__(self) -> tuple[type, tuple[Files]]:
+        return Encoder, (self.files,)
+
+    @cached_property
+    def _sessions(self) -> dict[str, Any]:
+        import onnxruntime  # entity_search/__init__.py has turned its telemetry off
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        options.enable_mem_pattern = False  # it would keep a plan for every window length
+        return {
+            name: onnxruntime.InferenceSession(
+                self.files[f"{name}.onnx"], options, providers=["CPUExecutionProvider"]
+            )
+            for name in ("words", "mentions", "pairs")
+        }
+
+    @cached_property
+    def windows(self) -> Callable[[Tokens], Iterator[Window]]:
+        from tokenizers import Tokenizer
+
+        self._sessions  # noqa: B018 - load them before any thread needs them
+        return Windower(Tokenizer.from_str(self.files["tokenizer.json"].decode()))
+
+    def _run(self, graph: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        feed = {k: v.astype(np.int64) if v.dtype.kind == "i" else v for k, v in inputs.items()}
+        return self._sessions[graph].run(None, feed)
+
+    def words(self, window: Window) -> WordScores:
+        names = "pieces", "shapes", "firsts", "lasts"
+        return WordScores(*self._run("words", **{name: getattr(window, name) for name in names}))
+
+    def mentions(self, words: WordScores, spans: Ints) -> list[Floats]:
+        """Vectors, and log-probabilities of types and genders, for rows (start, end, anchor)."""
+        padded = spans if len(spans) else np.array([[0, 1, 0]])
+        outputs = self._run("mentions", states=words.states, lexical=words.lexical, spans=padded)
+        return [output[: len(spans)] for output in outputs]
+
+    def antecedents(self, vectors: Floats, facts: Ints, n_threads: int) -> tuple[Ints, Floats]:
+        """Each mention's likeliest antecedents (-1 for none) and their logits, both (n, k)."""
+        previous, latest = [], {}
+        for i, head in enumerate(facts[:, COLUMN["head"]].tolist()):
+            previous.append(latest.get(head, i))
+            latest[head] = i
+        same_head = np.array(previous, int)
+
+        def score(start: int) -> tuple[Ints, Floats]:
+            rows = np.arange(start, min(start + _BLOCK, len(facts)))
+            recent = np.arange(max(0, start - _N_RECENT), rows[-1] + 1)
+            seen = np.unique(np.concatenate([same_head[rows], same_head[same_head[rows]], recent]))
+            positions = np.searchsorted(seen, rows)
+            seen = np.pad(seen, (0, max(0, self.n_antecedents - len(seen))), "edge")
+            best, logits, _ = self._run(
+                "pairs", vectors=vectors[seen].astype(np.float32), facts=facts[seen], rows=positions
+            )
+            return np.where(best < positions[:, None], seen[best], -1).astype(np.int32), logits
+
+        blocks = list(in_threads(score, range(0, len(facts), _BLOCK), n_threads))
+        shape = (0, self.n_antecedents)
+        best, logits = zip(
+            (np.zeros(shape, np.int32), np.zeros(shape, np.float32)), *blocks, strict=True
+        )
+        return np.concatenate(best), np.concatenate(logits)
+
+
+def in_threads(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], n_threads: int
+) -> Iterator[_Result]:
+    """An ordered map. No thread outlives it, so a later fork is safe."""
+    if n_threads == 1:
+        yield from map(function, items)
+        return
+    items = iter(items)
+    with ThreadPoolExecutor(n_threads) as pool:
+        while batch := list(islice(items, 16 * n_threads)):
+            yield from pool.map(function, batch)

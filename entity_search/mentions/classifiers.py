@@ -1,0 +1,84 @@
+"""Independent classifiers of mentions: linear, and stored as plain arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..tokens import Floats, Tokens
+from .reading import Grammar
+
+_BATCH = 4096
+
+
+def log_softmax(scores: np.ndarray) -> Floats:
+    return (scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Over dense rows, or, with a vocabulary, over lists of strings."""
+
+    weights: Floats  # (n_features, n_classes)
+    biases: Floats
+    vocabulary: Sequence[str] = ()
+
+    @cached_property
+    def _lookup(self) -> tuple[dict[str, int], Floats]:
+        index = {string: i for i, string in enumerate(self.vocabulary)}
+        return index, np.pad(self.weights, ((0, 1), (0, 0)))
+
+    def of_rows(self, rows: np.ndarray) -> Floats:
+        """Log-probabilities. einsum stays on one thread, where BLAS would not."""
+        batches = np.split(rows, range(_BATCH, len(rows), _BATCH))
+        scores = [np.einsum("ij,jk->ik", x.astype(np.float32), self.weights) for x in batches]
+        return log_softmax(np.concatenate(scores) + self.biases)
+
+    def of_strings(self, rows: Sequence[Sequence[str]]) -> Floats:
+        index, weights = self._lookup
+        scores = np.tile(self.biases, (len(rows), 1))
+        for column in zip(*rows, strict=True):
+            scores += weights[[index.get(string, -1) for string in column]]
+        return log_softmax(scores)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        vocabulary = np.frombuffer("\0".join(self.vocabulary).encode(), np.uint8)
+        return {"weights": self.weights, "biases": self.biases, "vocabulary": vocabulary}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Classifier":
+        text = arrays["vocabulary"].tobytes().decode()
+        return cls(arrays["weights"], arrays["biases"], text.split("\0") if text else ())
+
+
+def word_features(tokens: Tokens, grammar: Grammar, profiles: np.ndarray) -> list[list[str]]:
+    """What a mention's own words and neighbours say of its type."""
+    lower = [word[:24].replace("\0", "") for word in tokens.lower] + [""]
+    columns = (profiles[name].tolist() for name in ("start", "end", "head", "governor", "kind"))
+    return [
+        [
+            f"head {lower[head]}",
+            f"suffix {lower[head][-3:]} {kind}",
+            f"tag {grammar.tags[head]} {grammar.deps[head]}",
+            f"first {lower[start]} {kind}",
+            f"last {lower[end - 1]}",
+            f"before {lower[start - 1]} {kind}",
+            f"after {lower[end]} {kind}",
+            f"governor {lower[governor]} {grammar.deps[head]}",
+            f"shape {tokens.words[head].isupper()} {min(end - start, 4)} {kind}",
+        ]
+        for start, end, head, governor, kind in zip(*columns, strict=True)
+    ]
+
+
+def vector_features(vectors: np.ndarray, confidences: Floats, profiles: np.ndarray) -> np.ndarray:
+    """What the encoder says of a mention, for heads that a corpus adds without PyTorch."""
+    sure = confidences.clip(1e-3, 1 - 1e-3)
+    flags = [
+        profiles[name][:, None] == np.arange(n)
+        for name, n in (("kind", 3), ("determiner", 6), ("role", 12))
+    ]
+    predicates = profiles["subject"] >= 0
+    extras = np.column_stack([np.log(sure / (1 - sure)), predicates, *flags])
+    return np.hstack([vectors, extras.astype(np.float16)])

@@ -1,0 +1,148 @@
+"""Bind "I" and "you" to those who speak and are spoken to, where the text says who they are.
+
+A bound mention takes no part in the searches; at the end it joins the mention that it is
+bound to. That mention may come later, as in `"My key," said Orla`.
+"""
+
+from bisect import bisect_left
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ..formats.document import Mention
+from ..lexicon import PRONOUNS, SPEECH_VERBS
+from ..tokens import Ints, Tokens
+from .profiles import NAME, PRONOUN, SUBJECT, VOCATIVE
+
+_I, _YOU = PRONOUNS["i"].lemma, PRONOUNS["you"].lemma
+_REACH = 10  # words between a quotation and its verb of speech
+_PAUSES = frozenset('",.!?;:') | {"--", "\u2014", "oh", "dear"}
+
+
+class _Turn(NamedTuple):
+    """Mentions by their index; -1 is unknown."""
+
+    members: list[int]
+    speaker: int
+    addressee: int
+
+
+def bind(tokens: Tokens, profiles: np.ndarray, labels: list[Mention]) -> Ints:
+    """For each mention, the mention that it is bound to, or -1."""
+    bound = np.full(len(profiles), -1, np.int32)
+    reader = _Reader(tokens, profiles)
+    for members, speaker, addressee in reader.labelled(labels) if labels else reader.quoted():
+        for i in members:
+            if reader.pronouns[i] in (_I, _YOU):
+                bound[i] = speaker if reader.pronouns[i] == _I else addressee
+    for label in labels:  # the labels of one speaker
+        i = reader.by_span.get((label.start, label.end), -1)
+        if i >= 0 and reader.first_labels[label.entity] != i:
+            bound[i] = reader.first_labels[label.entity]
+    return bound
+
+
+class _Reader:
+    def __init__(self, tokens: Tokens, profiles: np.ndarray) -> None:
+        self.tokens, self.profiles = tokens, profiles
+        self.starts, self.ends = profiles["start"].tolist(), profiles["end"].tolist()
+        self.pronouns, self.quotes = profiles["pronoun"].tolist(), profiles["quote"].tolist()
+        self.by_span = {span: i for i, span in enumerate(zip(self.starts, self.ends, strict=True))}
+        self.first_labels: dict[str, int] = {}
+
+    def _within(self, start: int, end: int) -> range:
+        return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
+
+    def labelled(self, labels: list[Mention]) -> list[_Turn]:
+        """In a transcript, "you" is whoever is called by name, or else the other party."""
+        for label in labels:
+            if (label.start, label.end) in self.by_span:
+                self.first_labels.setdefault(label.entity, self.by_span[label.start, label.end])
+        speakers = [self.first_labels.get(label.entity, -1) for label in labels]
+        ends = [*(label.start for label in labels[1:]), len(self.tokens)]
+        other = next((speaker for speaker in speakers if speaker != speakers[0]), -1)
+        turns = []
+        for i, (label, end) in enumerate(zip(labels, ends, strict=True)):
+            if i and speakers[i - 1] != speakers[i]:
+                other = speakers[i - 1]
+            members = [m for m in self._within(label.end, end) if self.quotes[m] < 0]
+            turns.append(_Turn(members, speakers[i], self._called(members, other)))
+        return turns
+
+    def quoted(self) -> list[_Turn]:
+        """A paragraph's quotations have one speaker: the one named, or the last but one."""
+        tokens = self.tokens
+        edges = np.flatnonzero(np.diff(tokens.quotes, prepend=-1, append=-1)).tolist()
+        quotes = [(a, b) for a, b in zip(edges, edges[1:], strict=False) if tokens.quotes[a] >= 0]
+        speakers: dict[int, int] = {}
+        turns = []
+        for paragraph, group in groupby(quotes, lambda quote: int(tokens.paragraphs[quote[0]])):
+            spans = list(group)
+            named = [self._speaker(start, end) for start, end in spans]
+            known = [speaker for speaker in named if speaker >= 0]
+            previous = speakers.get(paragraph - 1, -1)
+            speaker = known[0] if known else -1
+            if not known and paragraph - 1 in speakers and self._is_all_quoted(spans):
+                speaker = speakers.get(paragraph - 2, -1)
+            for span, own in zip(spans, named, strict=True):
+                if own >= 0 and speaker >= 0 and not self._may_be_one(own, speaker):
+                    previous = speaker
+                speaker = own if own >= 0 else speaker
+                other = -1 if speaker < 0 or self._may_be_one(previous, speaker) else previous
+                members = list(self._within(*span))
+                turns.append(_Turn(members, speaker, self._called(members, other)))
+            speakers[paragraph] = speaker
+        return turns
+
+    def _is_all_quoted(self, spans: list[tuple[int, int]]) -> bool:
+        (start, end), paragraphs = spans[0], self.tokens.paragraphs
+        ends_paragraph = end == len(paragraphs) or paragraphs[end] != paragraphs[start]
+        is_closed = self.tokens.words[start - 1] != '"' or self.tokens.quotes[start - 1] >= 0
+        return ends_paragraph and is_closed and paragraphs[start - 1] != paragraphs[start]
+
+    def _may_be_one(self, one: int, two: int) -> bool:
+        return one >= 0 and self.profiles["head_string"][one] == self.profiles["head_string"][two]
+
+    def _speaker(self, start: int, end: int) -> int:
+        """The subject of a verb of speech just after the quotation, or else just before it."""
+        tokens = self.tokens
+        after = range(end, min(end + _REACH, len(tokens)))
+        before = range(start - 1, max(start - _REACH, -1), -1)
+        is_finished = tokens.words[end - 2] == "."  # then what follows is another sentence
+        for words in [before] if is_finished else [after, before]:
+            for i in words:
+                is_apart = tokens.quotes[i] >= 0 or tokens.paragraphs[i] != tokens.paragraphs[start]
+                if is_apart or (tokens.words[i] in (".", "!", "?") and i != start - 1):
+                    break
+                if tokens.lower[i] in SPEECH_VERBS:
+                    return self._subject(i, inverted=i == end)
+        return -1
+
+    def _subject(self, verb: int, *, inverted: bool) -> int:
+        near = [i for i in self._within(verb - 3 * _REACH, verb + 2) if self.quotes[i] < 0]
+        if inverted:
+            return next((i for i in near if self.starts[i] == verb + 1), -1)
+        profiles = self.profiles
+        subjects = [
+            i for i in near if profiles["governor"][i] == verb and profiles["role"][i] == SUBJECT
+        ]
+        return next(iter(subjects or (i for i in near if self.ends[i] == verb)), -1)
+
+    def _called(self, members: list[int], default: int) -> int:
+        """A person addressed in these mentions: a name set off by pauses, or parsed so."""
+        words, profiles = self.tokens.lower, self.profiles
+        for i in members:
+            if profiles["kind"][i] == PRONOUN or profiles["depth"][i]:
+                continue
+            before, after = (
+                words[self.starts[i] - 1],
+                "".join(words[self.ends[i] : self.ends[i] + 1]),
+            )
+            set_off = before in _PAUSES and after in _PAUSES and "," in (before, after)
+            is_name = profiles["kind"][i] == NAME and profiles["is_personal_name"][i]
+            if profiles["role"][i] == VOCATIVE or (
+                is_name and set_off and profiles["apposed"][i] < 0
+            ):
+                return i
+        return default

@@ -1,0 +1,1 @@
+"""Train everything above the encoder on an annotated corpus. This needs no PyTorch."""

@@ -1,0 +1,103 @@
+"""Fit the independent classifiers: a mention's type, and whether the corpus wants it."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from ..analysis.evidence import Classifiers
+from ..mentions.classifiers import Classifier
+from ..tokens import ints
+from .lessons import Lesson
+
+_N_FOLDS = 3
+_ABSENT = -20.0  # the bias of a class that no example has
+_SAME_SCHEME = 0.8  # the share of the encoder's mentions that a corpus like its own marks
+
+
+def has_singletons(lessons: Sequence[Lesson]) -> bool:
+    sizes = [len(members) for x in lessons for members in x.gold.entities().values()]
+    return sizes.count(1) > 0.02 * len(sizes)
+
+
+def corpus_types(lessons: Sequence[Lesson]) -> list[str]:
+    return sorted({mention.type for x in lessons for mention in x.gold.mentions} - {""})
+
+
+def learn_classifiers(
+    lessons: Sequence[Lesson], types: list[str], encoder_types: list[str] | None
+) -> tuple[Classifiers, list[Lesson]]:
+    """Also classifies the lessons, each by a type classifier that has not seen it."""
+    labels = [_type_labels(lesson, types, encoder_types) for lesson in lessons]
+    words = [lesson.seen.word_features() for lesson in lessons]
+
+    def by_words(kept: Sequence[int]) -> Classifier:
+        rows = [row for i in kept for row in words[i]]
+        return _fit_strings(rows, np.concatenate([labels[i] for i in kept]), len(types))
+
+    every = range(len(lessons))
+    classifiers = Classifiers(by_words(every))
+    if encoder_types is not None:
+        needs_wanted = not lessons[0].seen.is_given and _share_marked(lessons) < _SAME_SCHEME
+        if types != encoder_types or needs_wanted:
+            rows = np.concatenate([lesson.seen.vector_features() for lesson in lessons])
+        if types != encoder_types:
+            by_vectors = _fit(rows, np.concatenate(labels), len(types), c=0.02)
+            classifiers = replace(classifiers, by_vectors=by_vectors)
+        if needs_wanted:
+            marked = ints(m is not None for lesson in lessons for m in lesson.aligned)
+            classifiers = replace(classifiers, wanted=_fit(rows, marked, 2, c=0.005))
+    classified = list(lessons)
+    for fold in range(min(_N_FOLDS, len(lessons))):
+        others = [i for i in every if i % _N_FOLDS != fold] or every
+        unseen = replace(classifiers, by_words=by_words(others))
+        classified[fold::_N_FOLDS] = [x.classified_by(unseen) for x in lessons[fold::_N_FOLDS]]
+    return classifiers, classified
+
+
+def _share_marked(lessons: Sequence[Lesson]) -> float:
+    sure = np.concatenate([lesson.seen.mentions.confidences > 0.5 for lesson in lessons])
+    marked = np.array([m is not None for lesson in lessons for m in lesson.aligned])
+    return float((marked & sure).sum() / max(sure.sum(), 1))
+
+
+def _type_labels(lesson: Lesson, types: list[str], encoder_types: list[str] | None) -> np.ndarray:
+    """-1 is unknown. A document without types borrows the encoder's, if those are the model's."""
+    index = {type: i for i, type in enumerate(types)}
+    labels = ints(index.get(m.type, -1) if m else -1 for m in lesson.aligned)
+    if types == encoder_types and (labels < 0).all():
+        return lesson.seen.mentions.types.argmax(1)
+    return labels
+
+
+def _fit_strings(rows: list[list[str]], labels: np.ndarray, n_classes: int) -> Classifier:
+    counts = Counter(string for row in rows for string in row)
+    least = 2 if len(rows) > 2000 else 1
+    index = {s: i for i, s in enumerate(s for s, count in counts.items() if count >= least)}
+    cells = [(i, index[s]) for i, row in enumerate(rows) for s in row if s in index]
+    matrix = csr_array((np.ones(len(cells)), tuple(np.int32(cells).T)), (len(rows), len(index)))
+    return replace(_fit(matrix, labels, n_classes, c=1.0), vocabulary=list(index))
+
+
+def _fit(rows: Any, labels: np.ndarray, n_classes: int, c: float) -> Classifier:
+    """Logistic regression. A class may be missing from the labels, and so may all but one."""
+    known = np.flatnonzero(labels >= 0)
+    present = np.unique(labels[known])
+    weights = np.zeros((rows.shape[1], n_classes), np.float32)
+    biases = np.full(n_classes, _ABSENT, np.float32)
+    biases[present] = 0
+    if len(present) > 1:
+        c *= max(1.0, 3000 / len(known)) ** 0.5
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early regularises
+            fitted = LogisticRegression(C=c, max_iter=80, tol=1e-3)
+            fitted.fit(rows[known].astype(np.float32), labels[known])
+        scored = present[1:] if len(present) == 2 else present
+        weights[:, scored], biases[scored] = fitted.coef_.T, fitted.intercept_
+    return Classifier(weights, biases)
