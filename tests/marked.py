@@ -45,7 +45,7 @@ def _mention(document, first, caret, last, labels):
         start,
         end,
         entity,
-        next((label for label in labels if label.isupper()), "PERSON"),
+        next((label for label in labels if label.isupper() and label[0] != "="), "PERSON"),
         next((label[1:] for label in labels if label.startswith("=")), ""),
         head,
         next((label for label in labels if label in ("name", "nominal")), kind),
