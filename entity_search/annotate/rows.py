@@ -32,11 +32,14 @@ def table_items(path: Path, name: str, fields: Fields) -> Iterator[Item]:
             raise InputError(f"{error}; the rest of the file was not read") from error
         is_column = "no column" in str(error)
         raise InputError(f"{error}{'; see --text-field and --id-field' * is_column}") from error
+    if not count:
+        raise InputError(f"{path}: it has a header but no rows")
 
 
 def json_items(lines: Iterable[str], path: Path | str, name: str, fields: Fields) -> Iterator[Item]:
     """Lines stand alone, so a bad one costs only itself. The first must have the fields."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    count = 0
     for count, (number, line) in enumerate(filled, 1):
         where, row = f"{path}, line {number}", json_object(line)
         if row is None and count == 1 and (line.strip() == "{" or line.lstrip()[0] == "["):
@@ -51,6 +54,8 @@ def json_items(lines: Iterable[str], path: Path | str, name: str, fields: Fields
             yield Skipped(reason)
         else:
             yield _item(row, fields, f"{name}:{count}", where)
+    if not count:
+        raise InputError(f"{path}: the file is empty")
 
 
 def json_object(line: str) -> dict[str, Any] | None:

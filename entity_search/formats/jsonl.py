@@ -21,11 +21,11 @@ _REQUIRED: Any = object()
 
 
 def read_jsonl(path: Path) -> Iterator[Document]:
-    for number, line in numbered_lines(path):
-        if line.strip():
-            with blame(path, number):
-                document = _document(_parse(line), f"{stem(path)}-{number}")
-            yield document
+    filled = ((number, line) for number, line in numbered_lines(path) if line.strip())
+    for count, (number, line) in enumerate(filled, 1):
+        with blame(path, number):
+            document = _document(_parse(line), f"{stem(path)}-{count}")
+        yield document
 
 
 def is_annotated(line: str) -> bool:

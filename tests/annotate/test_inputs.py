@@ -96,6 +96,8 @@ def test_a_corpus_keeps_its_tokens_and_columns(annotate):
         ("a.txt.gz", gzip.compress(b"Orla left. " * 50)[:20], "a.txt.gz: the file is truncated"),
         ("a.html", "<p>Orla</p>", "a.html: this is markup"),
         ("a.csv", "key,body\n1,Orla\n", "found 'key', 'body'; see --text-field"),
+        ("a.csv", "id,text\n", "a.csv: it has a header but no rows"),
+        ("a.jsonl", "\n", "a.jsonl: the file is empty"),
         ("a.jsonl", '{"body": "Orla"}\n' * 2, "a.jsonl, line 1: no field 'text'; found 'body'"),
         ("a.json", '[\n{"text": "Orla"}\n]', "a.json, line 1: this is not JSON Lines"),
         ("a.conllu", "1\tOrla\n", "a.conllu, line 1: expected 10"),

@@ -50,6 +50,9 @@ def test_split_lists(tmp_path):
     (tmp_path / "split").write_text("pots_0402\nlost\n")
     with pytest.raises(InputError, match="split, line 2: there is no document lost"):
         read_ace_corpus(ACE, split=tmp_path / "split")
+    (tmp_path / "split").write_text("# dev\n")
+    with pytest.raises(InputError, match="split: it names no document"):
+        read_ace_corpus(ACE, split=tmp_path / "split")
 
 
 @pytest.mark.parametrize(

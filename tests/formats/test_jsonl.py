@@ -19,6 +19,11 @@ def test_a_users_own_file_needs_only_text_and_spans():
     ]
 
 
+def test_blank_lines_do_not_change_the_default_ids(tmp_path):
+    path = edited(tmp_path, "potter.jsonl", "\n", "\n \n\n")
+    assert [document.id for document in read_jsonl(path)] == ["7", "potter-2"]
+
+
 def test_numbers_as_exports_spell_them(tmp_path):
     path = edited(tmp_path, "potter.jsonl", '"start": 15, "end": 18', '"start": "15", "end": 18.0')
     assert shown(next(read_jsonl(path)))[1] == ("Her",)

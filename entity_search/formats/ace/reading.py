@@ -82,6 +82,8 @@ def _listed(split: Path, paths: dict[str, Path], root: Path) -> list[Path]:
             if name not in paths:
                 raise InputError(f"{split}, line {number}: there is no document {name} in {root}")
             chosen.append(paths[name])
+    if not chosen:
+        raise InputError(f"{split}: it names no document; write one name a line")
     return chosen
 
 
