@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..formats.document import Document, Mention, in_order
-from ..lexicon import FEMININE, MASCULINE, PLURAL, PRONOUNS
+from ..lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, PLURAL, PRONOUNS
 from ..tokens import plain
 
 GENITIVES = frozenset({"'s", "'"})
@@ -15,6 +15,12 @@ POSTMODIFIERS = frozenset(
     "who whom whose which that where when of in on at to for with by from as like".split()
 )
 _POSSESSIVES = frozenset("my our your his its their hers theirs".split())
+# The words that show a "her" before them to be an object, besides pronouns.
+_AFTER_OBJECT = (FUNCTION_WORDS | POSTMODIFIERS) | frozenset(
+    "about across after again against along around away because before behind down enough here "
+    "how if into now off once onto out over since so than then there through today tomorrow too "
+    "toward towards under until up upon what whether while why without yesterday yet".split()
+)
 _OPENERS = frozenset("\"'([*_")
 _STOPS = frozenset(".!?:\u2026")
 _MARKS = re.compile(r'[()\[\]{}",;:!?\u2014]|--')
@@ -81,7 +87,10 @@ class Phrases:
         head = self._head(mention)
         word = self.lower[head]
         if word == "her":
-            possessive = mention.possessive or self._determines(head)
+            is_bare = mention.head is None and not self.tag(head)  # no model or corpus has said
+            possessive = (
+                mention.possessive or self._determines(head) or (is_bare and self._leads(head))
+            )
         else:
             possessive = word in _POSSESSIVES or self.bare_end(mention) < mention.end
         kind = mention.kind or self._kind(head)
@@ -111,6 +120,11 @@ class Phrases:
         """Whether "her" is tagged as a determiner, or opens a longer mention as one."""
         opens = self._longest.get(i, 0) > i + 1 and self.words[i + 1] != ","
         return self.tag(i) == "PRP$" or (opens and self.lower[i + 1] not in CONJUNCTIONS)
+
+    def _leads(self, i: int) -> bool:
+        """Whether the word after "her" could be a noun or its modifier."""
+        word = "".join(self.lower[i + 1 : i + 2])
+        return word[:1].isalnum() and word not in _AFTER_OBJECT and word not in PRONOUNS
 
 
 def head_of(mention: Mention) -> int:

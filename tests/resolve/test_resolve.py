@@ -45,6 +45,12 @@ def test_a_corpus_with_bare_clusters_resolves_alike(marked, expected):
     assert resolve(document).text == expected
 
 
+def test_a_bare_her_takes_its_case_from_the_next_word():
+    document = marked_document("[Orla|1] got [her|1] hat. I let [her|1] out and fed [her|1]")
+    document.mentions = [Mention(m.start, m.end, m.entity) for m in document.mentions]
+    assert resolve(document).text == "Orla got Orla's hat. I let Orla out and fed Orla"
+
+
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
