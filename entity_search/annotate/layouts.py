@@ -1,8 +1,10 @@
 """The output formats. Each document becomes one piece, and the pieces in order are the output."""
 
 import gzip
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import TypeVar
 
 from ..formats.document import Document
 from ..formats.files import dumps, to_docbin
@@ -10,6 +12,8 @@ from ..formats.jsonl_writer import json_line
 from ..resolve import resolve
 from ..viewer import page
 from .summary import summary
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,14 @@ class Layout:
     def concatenates(self) -> bool:
         """Whether pieces can be written as they come. If not, `merge` makes the output."""
         return self.format != "spacy"
+
+    def fit(self, documents: Iterator[T]) -> tuple["Layout", Iterator[T]]:
+        """Look ahead as far as is needed: resolved texts get titles only if there are two."""
+        ahead = list(islice(documents, 2 if self.format == "resolved" else 0))
+        return replace(self, titled=len(ahead) > 1), chain(ahead, documents)
+
+    def output(self, pieces: Iterable[bytes]) -> Iterable[bytes]:
+        return chain([self.opening()], pieces) if self.concatenates else [self.merge(pieces)]
 
     def opening(self) -> bytes:
         return self._pack(page.opening().encode()) if self.format == "html" else b""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,10 +18,8 @@ from .progress import Report
 
 def to_stream(inputs: Inputs, job: Job, pool: Pool, report: Report, stream: BinaryIO) -> None:
     job, works = _plan(inputs, job, report)
-    layout = job.layout
     pieces = (result.piece for _, result in _results(job, works, pool, report) if result.piece)
-    whole = chain([layout.opening()], pieces) if layout.concatenates else [layout.merge(pieces)]
-    for data in whole:
+    for data in job.layout.output(pieces):
         stream.write(data)
         stream.flush()
 
@@ -49,7 +47,7 @@ def to_file(
 
 
 def _plan(inputs: Inputs, job: Job, report: Report) -> tuple[Job, Iterator[Work]]:
-    """Look ahead: there must be a document, and resolved texts need titles if there are two."""
+    """Look ahead, so that nothing is written unless there is a document."""
 
     def read() -> Iterator[Work]:
         for item in inputs:
@@ -59,10 +57,11 @@ def _plan(inputs: Inputs, job: Job, report: Report) -> tuple[Job, Iterator[Work]
                 yield item
 
     works = read()
-    ahead = list(islice(works, 2 if job.layout.format == "resolved" else 1))
-    if not ahead:
+    first = next(works, None)
+    if first is None:
         raise InputError("there is no document to annotate, so nothing was written")
-    return replace(job, layout=replace(job.layout, titled=len(ahead) > 1)), chain(ahead, works)
+    layout, works = job.layout.fit(chain([first], works))
+    return replace(job, layout=layout), works
 
 
 def _remaining(works: Iterator[Work], journal: Journal, report: Report) -> Iterator[Work]:

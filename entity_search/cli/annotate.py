@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,21 +9,8 @@ import typer
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats.text import STDIN, suffix
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    SPACY = "spacy"
-    CONLLU = "conllu"
-    CONLL = "conll"
-    HTML = "html"
-    RESOLVED = "resolved"
-    RESOLVED_JSONL = "resolved-jsonl"
-    SUMMARY = "summary"
-
-
-_ENDINGS = {f".{name}": Format(name) for name in ("jsonl", "spacy", "conllu", "conll", "html")}
+from ..formats.text import STDIN
+from .corpus_io import Format, Nominals, Output, Overwrite, choose_format
 
 
 def annotate(
@@ -32,9 +18,7 @@ def annotate(
         list[Path],
         Argument(help="Text, CSV, JSON Lines or corpus files, folders, or - for standard input."),
     ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="A file; standard output if unset.")
-    ] = None,
+    output: Output = None,
     format: Annotated[
         Format | None,
         Option(help="If unset: by the output's ending; a summary on a terminal; else jsonl."),
@@ -48,15 +32,13 @@ def annotate(
     id_field: Annotated[
         str | None, Option(help="The one with the id; if unset, 'id' or the row's number.")
     ] = None,
-    nominals: Annotated[
-        bool, Option("--nominals", help="In resolved text, replace 'the potter' too.")
-    ] = False,
+    nominals: Nominals = False,
     workers: Annotated[int, Option(min=1, help="Processes, each with its own model.")] = 1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+    overwrite: Overwrite = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
 ) -> None:
     """Find the entities of documents, with their mentions, types and links.
@@ -74,16 +56,14 @@ def annotate(
 
     output = None if output in (STDIN, Path("/dev/stdout")) else output
     on_terminal = output is None and sys.stdout.isatty()
-    format = _choose_format(format, output, on_terminal)
     if output and output.is_dir():
         raise InputError(f"{output}: this is a folder; -o takes the name of one file")
+    format = choose_format(format, output, nominals, Format.SUMMARY)
     file = output.resolve() if output and (output.is_file() or not output.exists()) else None
     if resume and file is None:
         raise InputError("--resume needs the output to be a file: add -o FILE")
     if scheduler and workers > 1:
         raise InputError("--workers counts local processes; leave it out with --scheduler")
-    if nominals and not format.startswith("resolved"):
-        raise InputError("--nominals is for resolved text: add --format resolved")
 
     compressed = output is not None and output.suffix.lower() == ".gz"
     width = shutil.get_terminal_size().columns if on_terminal else Layout.width
@@ -104,17 +84,3 @@ def annotate(
             run.to_stream(sources, job, pool, report, sys.stdout.buffer)
     if report.n_skipped:
         raise typer.Exit(1)
-
-
-def _choose_format(format: Format | None, output: Path | None, on_terminal: bool) -> Format:
-    ending = suffix(output) if output else ""
-    if format is Format.SPACY and on_terminal:
-        raise InputError("a DocBin is binary, and not for a terminal: add -o FILE.spacy")
-    if format is None and ending in (".csv", ".tsv", ".xlsx"):
-        raise InputError(
-            f"{output}: annotate writes no tables; write a .jsonl file, "
-            "and make a table of it with `entity-search index`"
-        )
-    if format is Format.RESOLVED and ending == ".jsonl":
-        return Format.RESOLVED_JSONL
-    return format or _ENDINGS.get(ending, Format.SUMMARY if on_terminal else Format.JSONL)

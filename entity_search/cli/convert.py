@@ -2,61 +2,42 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError
-from .corpus_io import AceLinks, Output, Overwrite, writing
+from ..formats.text import STDIN
+from .corpus_io import AceLinks, Format, Nominals, Output, Overwrite, choose_format, writing
 
 if TYPE_CHECKING:
     from ..formats.document import Document
-
-
-class Format(StrEnum):
-    jsonl = "jsonl"
-    conllu = "conllu"
-    conll = "conll"
-    spacy = "spacy"
 
 
 def convert(
     inputs: Annotated[list[Path], typer.Argument(help="Corpus files, folders or -.")],
     output: Output = None,
     format: Annotated[
-        Format | None, typer.Option(help="If not given, by the output's ending, or else jsonl.")
+        Format | None, typer.Option(help="If unset: by the output's ending, or else jsonl.")
     ] = None,
+    nominals: Nominals = False,
     ace_links: AceLinks = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write annotated corpora in another format."""
-    from ..formats.files import dumps, read_corpus, to_docbin
+    """Write annotated documents in another format, as a page or as resolved text."""
+    from ..annotate.layouts import Layout
+    from ..formats.files import read_corpus
 
-    format = format or _format_of(output)
-    if format == Format.spacy and output is None and sys.stdout.isatty():
-        raise InputError("a DocBin is binary; name a file for it with -o")
+    format = choose_format(format, None if output == STDIN else output, nominals, Format.JSONL)
     documents = _warning_of_losses(read_corpus(inputs, ace_links=ace_links), format)
     with writing(output, overwrite) as file:
-        if format == Format.spacy:
-            file.buffer.write(to_docbin(documents).to_bytes())
-        else:
-            file.writelines(dumps(document, format) for document in documents)
-
-
-def _format_of(output: Path | None) -> Format:
-    from ..formats.text import suffix
-
-    if output is None or output == Path("-"):
-        return Format.jsonl
-    if suffix(output)[1:] not in list(Format):
-        raise InputError(f"{output}: its ending names no format; pass --format {'|'.join(Format)}")
-    return Format(suffix(output)[1:])
+        layout, documents = Layout(format.value, nominals).fit(documents)
+        for data in layout.output(map(layout.piece, documents)):
+            file.buffer.write(data)
 
 
 def _warning_of_losses(documents: Iterable["Document"], format: Format) -> Iterator["Document"]:
     for document in documents:
-        if format == Format.conllu and not len(document):
+        if format is Format.CONLLU and not len(document):
             print(f"{document.id}: left out, since CoNLL-U cannot hold no words", file=sys.stderr)
         yield document

@@ -1,24 +1,64 @@
-"""The options and the output file that the commands on annotated corpora share."""
+"""The options and the output file that the commands on corpora share."""
 
 import gzip
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import IO, Annotated, Any
 
 import typer
 
 from ..errors import InputError
+from ..formats.text import suffix
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    SPACY = "spacy"
+    CONLLU = "conllu"
+    CONLL = "conll"
+    HTML = "html"
+    RESOLVED = "resolved"
+    RESOLVED_JSONL = "resolved-jsonl"
+    SUMMARY = "summary"
+
+
+_ENDINGS = {f".{name}": Format(name) for name in ("jsonl", "spacy", "conllu", "conll", "html")}
 
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="A file; without it, standard output.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
+Nominals = Annotated[
+    bool, typer.Option("--nominals", help="In resolved text, replace 'the potter' too.")
+]
 AceLinks = Annotated[
     Path | None, typer.Option(help="The file of Wikipedia links for ACE 2005 documents.")
 ]
+
+
+def choose_format(
+    format: Format | None, output: Path | None, nominals: bool, on_terminal: Format
+) -> Format:
+    """`output` is None for standard output. `on_terminal` is the default where that is one."""
+    ending, is_terminal = suffix(output) if output else "", not output and sys.stdout.isatty()
+    if format is Format.SPACY and is_terminal:
+        raise InputError("a DocBin is binary, and not for a terminal: add -o FILE.spacy")
+    if nominals and format not in (Format.RESOLVED, Format.RESOLVED_JSONL):
+        raise InputError("--nominals is for resolved text: add --format resolved")
+    if format:
+        return Format.RESOLVED_JSONL if (format, ending) == ("resolved", ".jsonl") else format
+    if ending in (".csv", ".tsv", ".xlsx"):
+        raise InputError(
+            f"{output}: this command writes no tables; write a .jsonl file, "
+            "and make a table of it with `entity-search index`"
+        )
+    if ending and ending not in _ENDINGS:
+        raise InputError(f"{output}: its ending names no format; pass --format {'|'.join(Format)}")
+    return _ENDINGS.get(ending, on_terminal if is_terminal else Format.JSONL)
 
 
 @contextmanager

@@ -94,10 +94,11 @@ def test_output_is_never_overwritten_unasked(annotate):
     ("arguments", "message"),
     [
         ("a.txt c.txt", "c.txt: there is no such file"),
-        ("a.txt -o a.txt --overwrite", "both an input and the output"),
+        ("a.txt -o a.txt --format resolved --overwrite", "both an input and the output"),
         ("a.txt -o .", "this is a folder"),
         ("a.txt -o a.txt/o.jsonl", "cannot be written"),
         ("a.txt -o o.csv", "entity-search index"),
+        ("a.txt -o o.txt", "its ending names no format"),
         ("a.txt --resume", "add -o FILE"),
         ("a.txt --nominals", "add --format resolved"),
         ("a.txt --workers 2 --scheduler 127.0.0.1:1", "leave it out"),

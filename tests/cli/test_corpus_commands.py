@@ -8,7 +8,8 @@ import pytest
 from corpus_samples import SAMPLES, edited
 
 from entity_search.cli.main import main
-from entity_search.formats.files import detect
+from entity_search.formats.files import detect, read_corpus
+from entity_search.viewer import render
 
 POTTER = SAMPLES / "potter.conllu"
 
@@ -48,6 +49,15 @@ def test_convert_overwrites_only_when_asked_and_only_when_whole(run, tmp_path):
     assert (out.read_text(), sorted(tmp_path.iterdir())) == ("mine", [out, bad])
     run("convert", POTTER, "-o", out, "--overwrite")
     assert gzip.decompress(out.read_bytes()).decode() == run("convert", POTTER)
+
+
+def test_convert_makes_a_page_and_resolved_text_without_a_model(run, tmp_path):
+    run("convert", POTTER, "-o", "page.html")
+    assert (tmp_path / "page.html").read_text("utf-8") == render(read_corpus([POTTER]))
+    assert run("convert", SAMPLES / "potter.jsonl", "--format", "resolved") == (
+        "==> 7 <==\nZoë Venn left. Zoë Venn's potter-wheel stayed.\n\n"
+        "==> potter-2 <==\nRain fell.\n\n"
+    )
 
 
 def test_convert_needs_a_format_and_documents(run, tmp_path):
