@@ -25,7 +25,12 @@ jobs:
           CIBW_ARCHS: auto64
           CIBW_SKIP: "*-musllinux_*" # ONNX Runtime has no wheels for musl
           # Each wheel is installed in a fresh environment, and must annotate text there.
-          CIBW_TEST_COMMAND: entity-search annotate "{project}/examples/articles" --format summary --workers 2
+          CIBW_TEST_COMMAND: >-
+            python -c "import entity_search, spacy;
+            nlp = spacy.blank('en'); nlp.add_pipe('entity_search');
+            text = nlp('Marie Curie packed her bag.')._.resolved_text;
+            assert text.count('Marie Curie') == 2, text"
+            && entity-search annotate "{project}/examples/articles" --format summary --workers 2
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
