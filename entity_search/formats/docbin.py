@@ -32,7 +32,7 @@ def read_docbin(path: Path) -> Iterator[Document]:
     try:
         docs = DocBin(store_user_data=True).from_bytes(data).get_docs(_vocab())
         for number, doc in enumerate(docs, 1):
-            yield _document(doc, f"{stem(path)}-{number}")
+            yield annotated_document(doc, f"{stem(path)}-{number}")
     except InputError as error:
         raise InputError(f"{path}, document {number}: {error}") from error
     except (ValueError, LookupError, TypeError, zlib.error) as error:
@@ -51,7 +51,7 @@ def _vocab() -> Vocab:
     return create_vocab("en", English.Defaults)
 
 
-def _document(doc: Doc, default_id: str) -> Document:
+def annotated_document(doc: Doc, default_id: str) -> Document:
     data = doc.user_data
     document = read_doc(doc, KEY if KEY in doc.spans else None, str(data.get("id", default_id)))
     if not is_record(doc.spans.get(KEY)):
