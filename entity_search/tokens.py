@@ -89,8 +89,12 @@ class Tokens:
 
     def text(self, start: int, end: int) -> str:
         """The words of a span, with one space for each gap."""
-        rest = (" " * (self.gaps[i] != JOINED) + self.words[i] for i in range(start + 1, end))
-        return self.words[start] + "".join(rest)
+        return "".join(self._spaced[start:end]).removeprefix(" ")
+
+    @cached_property
+    def _spaced(self) -> list[str]:
+        pairs = zip(self.words, self.gaps.tolist(), strict=True)
+        return [word if gap == JOINED else f" {word}" for word, gap in pairs]
 
 
 def ints(values: Iterable[int]) -> Ints:

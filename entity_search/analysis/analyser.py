@@ -47,7 +47,9 @@ class Analyser:
         """A copy of the document with our mentions in place of any that it had."""
         if not len(document) or (given_mentions and not document.mentions):
             return replace(document, mentions=[], links={})
-        evidence = self.evidence(document, given_mentions=given_mentions)
+        return self.search(document, self.evidence(document, given_mentions=given_mentions))
+
+    def search(self, document: Document, evidence: Evidence) -> Document:
         if not len(evidence.mentions):
             return replace(document, mentions=[], links={})
         candidates = self.candidates(evidence)

@@ -11,6 +11,7 @@ from .convert import convert
 from .evaluate import evaluate
 from .index import index
 from .kb import kb
+from .train import train
 
 app = typer.Typer(
     help="Find who and what English texts are about: mentions, coreference, types and links.",
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(annotate)
 app.command()(evaluate)
+app.command()(train)
 app.command()(convert)
 app.command()(index)
 app.add_typer(kb, name="kb")

@@ -50,6 +50,8 @@ class Augmenter:
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
 
     def __call__(self, example: Example, random: Random) -> Example:
+        if example.states is not None:  # they hold for these very words
+            return example
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
         if random.random() < 0.6:
             words = self._swap(example, random, other_gender=random.random() < 0.6)

@@ -30,6 +30,7 @@ class Example:
     tags: list[str]
     deps: list[str]
     governors: Ints  # -1 where unknown
+    states: np.ndarray | None = None  # per word: a teacher's, to imitate
 
     @classmethod
     def of(cls, document: Document, coverage: Coverage) -> "Example":
@@ -67,6 +68,7 @@ class Example:
             [self.tags[i] for i in kept],
             [self.deps[i] for i in kept],
             ints(before[i] if i >= 0 and keep[i] else -1 for i in self.governors[keep]),
+            None if self.states is None else self.states[keep],
         )
 
     def genders(self) -> dict[str, int]:

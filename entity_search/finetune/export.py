@@ -1,8 +1,10 @@
-"""Turn a trained network into the files that `entity_search.encoder` runs."""
+"""Turn a trained network into the files that `entity_search.encoder` runs, and back."""
 
 import io
+import json
 import warnings
 from collections.abc import Iterable
+from dataclasses import asdict, fields
 
 import onnx
 import torch
@@ -12,9 +14,9 @@ from torch import Tensor, nn
 from ..encoder.facts import COLUMNS
 from ..encoder.runtime import WordScores
 from ..storage import Files, to_json
-from .graph import FUSED, transformer_graph
+from .graph import FUSED, SCALES, transformer_graph
 from .heads import LEXICAL_WIDTH, MENTION_WIDTH
-from .network import Network
+from .network import Network, Shape
 from .pairs import N_ANTECEDENTS
 
 _OPSET = 17
@@ -31,7 +33,7 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Files
         list(WordScores._fields),
     )
     body = onnx.helper.make_model(
-        transformer_graph(network.transformer),
+        transformer_graph(network.transformer, shape.n_heads),
         ir_version=words.ir_version,
         opset_imports=[onnx.helper.make_opsetid("", _OPSET), onnx.helper.make_opsetid(FUSED, 1)],
     )
@@ -50,10 +52,7 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Files
         ["antecedents", "scores", "coarse"],
     )
     settings = {
-        "tags": shape.tags,
-        "deps": shape.deps,
-        "types": shape.types,
-        "n_heads": shape.n_heads,
+        **asdict(shape),
         "n_antecedents": N_ANTECEDENTS,
         "seen": sorted(set(seen)),
     }
@@ -64,6 +63,29 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Files
         "tokenizer.json": tokenizer.to_str().encode(),
         "encoder.json": to_json(settings),
     }
+
+
+def restore(files: Files) -> tuple[Network, Tokenizer]:
+    """The network that was exported, but for the rounding of its weights."""
+    settings = json.loads(files["encoder.json"])
+    network = Network(Shape(**{field.name: settings[field.name] for field in fields(Shape)}))
+    for module, file in (
+        (network.transformer, "words.onnx"),
+        (network.words, "words.onnx"),
+        (network.mentions, "mentions.onnx"),
+        (network.pairs, "pairs.onnx"),
+    ):
+        constants = onnx.load_from_string(files[file]).graph.initializer
+        arrays = {x.name: torch.tensor(onnx.numpy_helper.to_array(x)) for x in constants}
+        module.load_state_dict({name: _weight(arrays, name) for name in module.state_dict()})
+    return network.eval(), Tokenizer.from_str(files["tokenizer.json"].decode())
+
+
+def _weight(arrays: dict[str, Tensor], name: str) -> Tensor:
+    scales = arrays.get(name + SCALES)
+    if scales is None:
+        return arrays[name]
+    return arrays[name] * scales if scales.ndim == 2 else (arrays[name] * scales).T
 
 
 def _trace(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
@@ -78,6 +100,7 @@ def _trace(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> 
             output_names=outputs,
             dynamic_axes={name: {0: f"n_{name}"} for name in inputs},
             opset_version=_OPSET,
+            do_constant_folding=False,  # so that weights keep their names
             dynamo=False,
         )
     return onnx.load_from_string(buffer.getvalue())

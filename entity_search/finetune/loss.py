@@ -30,6 +30,7 @@ WEIGHTS = {
     "gender": 0.3,
     "coarse": 0.4,
     "fine": 1.5,
+    "imitation": 3.0,
 }
 Losses = defaultdict[str, Tensor]
 
@@ -42,6 +43,11 @@ def example_losses(
     mentions, vectors = [], []
     for window, words in zip(windows, scores, strict=True):
         _grammar_losses(network, example, window, words, losses)
+        if example.states is not None:
+            target = torch.tensor(example.states[window.start : window.end]).float()
+            losses["imitation"] += (words.states - target).square().sum() / target.square().sum(
+                1
+            ).mean()
         found = _window_mentions(example, window, words)
         if example.coverage is Coverage.MENTIONS:
             _detection_losses(_spans(found) - window.start, words, losses)

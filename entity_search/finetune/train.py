@@ -77,7 +77,7 @@ def train(
 ) -> None:
     """`rate` scales the learning rates. The last checkpoint holds the result."""
     windower = Windower(tokenizer)
-    augment = Augmenter(example for corpus in corpora for example in corpus.examples)
+    augment = Augmenter(x for corpus in corpora for x in corpus.examples if x.states is None)
     steps = _schedule(corpora, Random(seed))
     groups: tuple[list[torch.nn.Parameter], ...] = ([], [])
     for name, parameter in network.named_parameters():

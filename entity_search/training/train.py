@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..analysis.analyser import Analyser, look_up, open_kb
 from ..analysis.evidence import Classifiers
 from ..analysis.model import Keeping, Model
-from ..analysis.tasks import Tasks
+from ..analysis.tasks import TASKS, Tasks
 from ..coref.search import Policy
 from ..encoder.runtime import Encoder
 from ..errors import InputError
@@ -30,6 +30,10 @@ class Options:
     tasks: Recipe = Recipe()
     given_mentions: bool = False  # always so without an encoder
     n_threads: int = 1
+
+    def __post_init__(self) -> None:
+        if sorted(self.tasks.order or TASKS) != sorted(TASKS):
+            raise InputError(f"the order must name each of {', '.join(TASKS)} once")
 
 
 @dataclass(frozen=True)

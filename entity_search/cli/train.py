@@ -1,0 +1,115 @@
+"""`entity-search train`."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError
+from .corpus_io import AceLinks
+
+if TYPE_CHECKING:
+    from ..analysis.model import Model
+    from ..formats.document import Document
+
+_COREF, _TASKS, _ENCODER = "Prune-and-Score", "Multi-task search", "Encoder"
+
+
+def _option(panel: str | None, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+def train(
+    corpus: Annotated[list[Path], typer.Argument(help="Annotated files or folders.")],
+    output: Annotated[Path, _option(None, "The model's folder.", "--output", "-o")],
+    dev: Annotated[
+        list[Path] | None, _option(None, "Held-out documents; else a quarter of the corpus.")
+    ] = None,
+    kb: Annotated[Path | None, _option(None, "The knowledge base that its links are to.")] = None,
+    ace_links: AceLinks = None,
+    seed: int = 0,
+    threads: Annotated[int, _option(None, "For reading with the encoder.", min=1)] = 1,
+    overwrite: Annotated[bool, _option(None, "Replace an earlier model.", "--overwrite")] = False,
+    model: Annotated[str, _option(_ENCODER, "Whose encoder and linker to start from.")] = "default",
+    encoder: Annotated[bool, _option(_ENCODER, "Without one, mentions must be given.")] = True,
+    gold_mentions: Annotated[
+        bool, _option(_ENCODER, "Learn on the corpus's mentions.", "--gold-mentions")
+    ] = False,
+    parser: Annotated[
+        str | None,
+        _option(_ENCODER, "A spaCy pipeline, for --no-encoder on a corpus without trees."),
+    ] = None,
+    finetune: Annotated[bool, _option(_ENCODER, "Train it too, in PyTorch.", "--finetune")] = False,
+    epochs: Annotated[float, _option(_ENCODER, "Of --finetune.", min=0.01)] = 4,
+    prune: Annotated[
+        bool, _option(_COREF, "Or score every action.", "--prune/--only-scoring")
+    ] = True,
+    ranker: Annotated[str, _option(_COREF, "lambdamart or linear.")] = "lambdamart",
+    b: Annotated[int, _option(_COREF, "Actions that survive pruning.", "-b")] = 4,
+    k: Annotated[int, _option(_COREF, "Folds, in learning the scorer.", "-k")] = 3,
+    architecture: Annotated[str, _option(_TASKS, "single, pipeline, joint or cyclic.")] = "cyclic",
+    order: Annotated[str, _option(_TASKS, "Of the tasks: pipeline, cyclic.")] = "coref,type,link",
+    shared: Annotated[bool, _option(_TASKS, "Cyclic weights.", "--shared/--unshared")] = False,
+    cycles: Annotated[int, _option(_TASKS, "Cyclic: rounds of training.")] = 2,
+    random_start: Annotated[bool, _option(_TASKS, "Joint.", "--random-start/--good-start")] = False,
+    pruning: Annotated[
+        str, _option(_TASKS, "Joint: none, agnostic, agnostic-bottom or sensitive.")
+    ] = "none",
+    alpha: Annotated[float, _option(_TASKS, "The share of actions that pruning keeps.")] = 0.5,
+    beam: Annotated[int, _option(_TASKS, "The beam's width.")] = 40,
+    c: Annotated[float, _option(_TASKS, "The structured SVM's C.", "-c")] = 1e-4,
+) -> None:
+    """Train a model on an annotated corpus."""
+    from ..analysis.model import MANIFEST, Model, check_destination
+    from ..analysis.predict import with_grammar
+    from ..formats.files import read_corpus
+    from ..kb.store import KnowledgeBase
+    from ..multitask import Recipe
+    from ..training import train as training
+    from ..training.searches import CorefRecipe
+
+    tasks = tuple(task.strip() for task in order.split(","))
+    recipe = Recipe(
+        architecture, tasks, shared, cycles, random_start, pruning, alpha, beam, c, seed
+    )
+    options = training.Options(CorefRecipe(prune, ranker, b, k), recipe, gold_mentions, threads)
+    if finetune and not encoder:
+        raise InputError("--finetune trains the encoder, so it cannot go with --no-encoder")
+    if parser and encoder:
+        raise InputError("--parser is for --no-encoder: the encoder has its own grammar")
+    check_destination(output)
+    if (output / MANIFEST).exists() and not overwrite:
+        raise InputError(f"{output}: a model is there; pass --overwrite to replace it")
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("entity_search").setLevel(logging.INFO)
+
+    base, entities = Model.load(model), KnowledgeBase.open(kb) if kb else None
+    documents, held_out = (
+        list(with_grammar(read_corpus(paths, ace_links=ace_links), parser))
+        for paths in (corpus, dev or [])
+    )
+    for paths, found in ((corpus, documents), (dev, held_out)):
+        if paths and not any(document.mentions for document in found):
+            raise InputError(f"{', '.join(map(str, paths))}: no mention is annotated there")
+    if finetune:
+        base = _finetuned(base, documents, bool(held_out), epochs, seed)
+    base = base if encoder else replace(base, encoder=None)
+    training.train(documents, held_out, base, entities, options).save(output)
+    logging.getLogger(__name__).info("Saved %s", output)
+
+
+def _finetuned(
+    base: "Model", documents: list["Document"], has_dev: bool, epochs: float, seed: int
+) -> "Model":
+    """Without development documents, a quarter stays new to the encoder, to be held out."""
+    try:
+        from ..finetune.adapt import adapt
+    except ImportError as error:
+        raise InputError(f"--finetune needs entity_search's [finetune] extra ({error})") from error
+    if base.encoder is None:
+        raise InputError("--finetune needs a --model that has an encoder")
+    annotated = [document for document in documents if document.mentions]
+    taught = [d for i, d in enumerate(annotated) if has_dev or i % 4 != 1]
+    return replace(base, encoder=adapt(base.encoder, taught, epochs, seed))
