@@ -8,7 +8,7 @@ from pathlib import Path
 
 import spacy
 
-from entity_search.viewer import render
+from entity_search import render
 
 
 def main() -> None:

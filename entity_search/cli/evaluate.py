@@ -41,6 +41,8 @@ def evaluate(
     for_model = {"--model": model, "--kb": kb, "--gold-mentions": gold_mentions, "--parser": parser}
     if predictions and (clash := next((name for name, v in for_model.items() if v), None)):
         raise InputError(f"{clash} is for running a model, so it cannot go with --predictions")
+    if parser and not gold_mentions:
+        raise InputError("--parser parses the gold words, so it needs --gold-mentions")
     golds = list(read_corpus(gold, ace_links=ace_links))
     if not any(document.mentions for document in golds):
         raise InputError(f"{', '.join(map(str, gold))}: there are no mentions to score against")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from entity_search.annotate import job, pools
 from entity_search.annotate.items import Text
 from entity_search.tokens import plain
 
+ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and pipes")
 
 # Padding makes each row a batch of its own at no cost to the model.
@@ -80,6 +82,16 @@ def test_the_link_threshold_reaches_the_linker(annotate):
         return {entity["kb_id"] for entity in record["entities"]} - {""}
 
     assert links("") >= {"Paris", "Tokyo"} and links("--link-threshold 1") == set()
+
+
+def test_the_python_example_writes_what_the_command_does(annotate, monkeypatch):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("Marie Curie packed her bag.")
+    monkeypatch.setattr(sys, "argv", ["annotate_folder.py", "in", "out"])
+    runpy.run_path(str(ROOT / "corpora_scripts" / "annotate_folder.py"), run_name="__main__")
+    resolved = b"Marie Curie packed Marie Curie's bag."
+    assert Path("out/a.txt").read_bytes() == annotate("in --format resolved").out == resolved
+    assert Path("out/page.html").read_text("utf-8") == annotate("in --format html").out.decode()
 
 
 def test_a_pool_reads_only_so_far_ahead(stub):

@@ -97,8 +97,26 @@ def test_evaluate_skips_nothing(run, tmp_path, old, new, message):
     assert message in run("evaluate", POTTER, "--predictions", predictions, fails=True)
 
 
+def test_evaluate_scores_what_annotate_writes(run, tmp_path):
+    lines = [{"id": document.id, "text": document.text} for document in read_corpus([POTTER])]
+    (tmp_path / "raw.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    run("annotate", "raw.jsonl", "-o", "found.jsonl")
+    scores = json.loads(run("evaluate", POTTER, "--json"))
+    assert scores == json.loads(run("evaluate", POTTER, "--predictions", "found.jsonl", "--json"))
+    assert scores["mentions"]["f1"] > 50
+
+
+def test_evaluate_gives_the_model_the_gold_mentions(run):
+    scores = json.loads(run("evaluate", POTTER, "--gold-mentions", "--errors", "--json"))
+    assert scores["mentions"]["f1"] == 100
+    assert not any(scores["errors"]["missed_mention"].values())
+    assert scores["search"].keys() == {"decisions", "pruning_loss", "scoring_loss"}
+    assert scores["search"]["decisions"] > 0
+
+
 def test_evaluate_refuses_what_it_cannot_do(run, tmp_path):
     assert "--kb" in run("evaluate", POTTER, "--predictions", POTTER, "--kb", "kb", fails=True)
+    assert "--gold-mentions" in run("evaluate", POTTER, "--parser", "en_core_web_sm", fails=True)
     (tmp_path / "a.jsonl").write_text('{"text": "Rain", "entities": []}')
     assert "a.jsonl: there are no mentions" in run("evaluate", "a.jsonl", fails=True)
 
