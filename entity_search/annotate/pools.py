@@ -86,12 +86,17 @@ def _cluster(address: str) -> Iterator[Pool]:
             raise InputError(
                 f"{address}: one batch ended several workers, perhaps for want of memory; {_AGAIN}"
             ) from error
-        except (CancelledError, CommClosedError) as error:
-            raise InputError(f"{address}: the scheduler was lost; {_AGAIN}") from error
         except ImportError as error:
             raise InputError(
                 f"{address}: install entity_search on every worker ({error})"
             ) from error
+        except Exception as error:  # what a closed client raises differs between releases
+            is_lost = isinstance(error, CancelledError | CommClosedError)
+            if client.status == "running" and not is_lost:
+                raise
+            # Closing the client stops its attempts to reconnect, which it logs with a traceback.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+            raise InputError(f"{address}: the scheduler was lost; {_AGAIN}") from error
 
 
 def _in_order(

@@ -170,3 +170,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_serial_output(start, wait_for, 
         assert run.returncode == 0, err.decode()
         assert list(client.run(count_loads).values()) == [1]
     assert Path("o.jsonl").read_bytes() == serial
+
+
+def test_a_lost_scheduler_gets_no_traceback(start, wait_for, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    scheduler = start(
+        "distributed.cli.dask_scheduler --host 127.0.0.1 --port 0 --scheduler-file s.json "
+        "--no-dashboard --dashboard-address 127.0.0.1:0",
+        stderr=subprocess.DEVNULL,
+    )
+    with distributed.Client(scheduler_file=f"{tmp_path}/s.json", set_as_default=False) as client:
+        run = start(f"entity_search annotate - --scheduler {client.scheduler.address}")
+        feed(run, LINES[:1])
+        wait_for(lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+    scheduler.kill()
+    err = run.communicate(timeout=300)[1].decode()
+    assert run.returncode == 1 and "the scheduler was lost" in err and "Traceback" not in err
