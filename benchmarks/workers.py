@@ -1,6 +1,6 @@
 """Time `entity-search annotate` with two workers against one, start-up included.
 
-    python benchmarks/workers.py [--documents 1000]
+    python benchmarks/workers.py [--documents 2000]
 
 The corpus is the sample articles, repeated. It needs two idle cores.
 """
@@ -27,7 +27,7 @@ def timed_run(corpus: Path, n_workers: int) -> tuple[float, bytes]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=1000)
+    parser.add_argument("--documents", type=int, default=2000)
     n_documents = parser.parse_args().documents
     texts = [path.read_text("utf-8") for path in sorted(ARTICLES.glob("*.txt"))]
     with tempfile.TemporaryDirectory() as folder:
