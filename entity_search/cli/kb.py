@@ -1,5 +1,6 @@
 """`entity-search kb build`, `info` and `lookup`."""
 
+import io
 import json
 import os
 import sys
@@ -20,6 +21,12 @@ Built = Annotated[Path, typer.Argument(metavar="KB", help="A built knowledge bas
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _SECONDS_BETWEEN_LINES = 30
+
+
+@kb.callback()
+def _tolerate_any_name() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows is not UTF-8
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @kb.command()
@@ -70,7 +77,6 @@ def lookup(
 ) -> None:
     """Show the entities that have a name, the likeliest first. Exits with 1 if there are none."""
     base = KnowledgeBase.open(path)
-    name = name.encode(errors="replace").decode()
     matches = base.lookup(name, limit)
     if not matches and (entry := base.get(name)):
         matches = [Match(entry, entry.name, 0)]

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import InputError
 from ..formats.text import STDIN, open_bytes
@@ -22,14 +22,14 @@ from .writer import Writer
 if TYPE_CHECKING:
     from spacy.kb import InMemoryLookupKB
 
-    Source = str | os.PathLike[str] | Iterable[Record] | InMemoryLookupKB
+    Source: TypeAlias = str | os.PathLike[str] | Iterable[Record] | InMemoryLookupKB
 
 _WIKIDATA = re.compile(rb'\W*[\[{].*?"(?:labels|sitelinks|claims)"\s*:\s*\{', re.S)
 _WIKIDATA_KIND = re.compile(rb'"type"\s*:\s*"(?:item|property)"')
 
 
 def build(
-    sources: Iterable["Source"],
+    sources: Iterable["Source"] | os.PathLike[str],
     path: str | os.PathLike[str],
     *,
     credits: Sequence[str] = (),
@@ -41,7 +41,9 @@ def build(
     Counts add up, aliases are joined, and other fields come from the first source that has them.
     `credits` are shown before the sources' names. `n_process` workers parse dumps.
     """
-    path, credits = Path(path), list(credits)
+    path, credits = Path(path).expanduser(), list(credits)
+    if isinstance(sources, str | os.PathLike):
+        sources = [sources]
     if path.is_dir() or (path.exists() and path.stat().st_size and not _is_database(path)):
         raise InputError(f"{path}: this exists and is not a knowledge base; choose another name")
     try:
@@ -61,7 +63,9 @@ def _read(
     sources: Iterable["Source"], scratch: Path, n_process: int, progress: Progress
 ) -> Iterator[tuple[str, Sequence[str], Iterable[Record]]]:
     """Each source's name for messages, its credit and its records."""
-    given: list[Any] = [Path(s) if isinstance(s, str | os.PathLike) else s for s in sources]
+    given: list[Any] = [
+        Path(s).expanduser() if isinstance(s, str | os.PathLike) else s for s in sources
+    ]
     _check_distinct([source for source in given if isinstance(source, Path)])
     kinds = [_kind(source) for source in given]
     dumps = [source for source, kind in zip(given, kinds, strict=True) if kind == "wikipedia"]

@@ -16,8 +16,8 @@ _AMBIGUOUS = re.compile(r"\b(?:may|can|might|commonly|often|usually)(?: also)? r
 _PHRASE_ENDS = frozenset(
     """
     : ; about across after against along among around as at based best between born built by
-    during for found from held in into known made near of off on over set since that through to
-    under when where which while who whose with within written
+    during endemic for found from held in into known made near of off on over set since that
+    through to under when where which while who whose with within written
     """.split()
 )
 _PARTITIVES = frozenset(
@@ -67,7 +67,7 @@ def head_noun(phrase: str) -> str:
         if word == "of" and words[i - 1] in _PARTITIVES:
             continue
         after = words[i + 1] if i + 1 < len(words) else ";"
-        is_participle = after.endswith(("ed", "ing", "ly")) and not noun_type(after)
+        is_participle = after.endswith(("ed", "ing", "ly", "native")) and not noun_type(after)
         if after in _PHRASE_ENDS or after in (",", "and", "or") or _ends(words, i, is_participle):
             for noun in (" ".join(words[max(i - 1, 0) : i + 1]), word.rpartition("-")[2]):
                 if noun_type(noun) and (noun in NOUN_TYPES or " " not in noun):
@@ -84,6 +84,7 @@ def _ends(words: list[str], i: int, before_participle: bool) -> bool:
         not following
         or following[0] in ("a", "an", "the")
         or following[0].isdecimal()
+        or (following[0] == "and" and following[-1] in ("directed", "produced", "published"))
         or words[i + 1] in ("starring", "featuring", "directed", "created", "founded")
         or not _PHRASE_ENDS.isdisjoint(following[: 1 + words[i + 1].endswith("ly")])
     )

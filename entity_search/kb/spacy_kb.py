@@ -64,6 +64,9 @@ class SpacyKnowledgeBase(spacy.kb.KnowledgeBase):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.vocab, self.entity_vector_length), self.__dict__
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)  # the inherited method expects Cython's tuple
+
     def __len__(self) -> int:
         return len(self._kb or ())
 

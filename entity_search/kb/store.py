@@ -70,9 +70,13 @@ class KnowledgeBase:
         self._source = source
         self._label = str(source) if isinstance(source, Path) else "the stored knowledge base"
         self._connect()
-        stored = json.loads(self._query("SELECT json FROM info")[0][0])
-        self._quantiles: list[int] = stored.pop("quantiles")
-        self.info = Info(**stored)
+        rows = self._query("SELECT json FROM info")
+        try:
+            stored = json.loads(rows[0][0])
+            self._quantiles: list[int] = stored.pop("quantiles")
+            self.info = Info(**stored)
+        except (ValueError, LookupError, TypeError) as error:
+            raise _damaged(self._label, error) from error
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "KnowledgeBase":
@@ -104,6 +108,7 @@ class KnowledgeBase:
         return [_match(*row) for row in rows]
 
     def get(self, id: str) -> Entry | None:
+        id = id.encode(errors="replace").decode()  # SQLite takes no surrogates
         rows = self._query(f"SELECT {_ENTRY} FROM entities WHERE id = ?", id)
         return _entry(*rows[0]) if rows else None
 

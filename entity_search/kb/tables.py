@@ -41,7 +41,8 @@ def _required(row: Row, column: str) -> str:
 
 def _text(value: object, column: str) -> str:
     if isinstance(value, str):
-        return " ".join(value.encode(errors="replace").decode().split())  # no lone surrogates
+        text = value.encode(errors="replace").decode()  # JSON can hold lone surrogates, and NUL
+        return " ".join(text.replace("\0", " ").split())
     if isinstance(value, list | dict):
         raise ValueError(f"the {column} must be text, not {value!r:.40}")
     return "" if value is None or value != value else str(value)  # pandas writes NaN for "none"

@@ -14,14 +14,15 @@ from .names import title_id, title_name
 _HIDDEN = re.compile(r"<!--.*?-->|<nowiki>.*?</nowiki>", re.S)
 _LINK = re.compile(r"\[\[([^\[\]|#{}<>\n]+)(?:\|([^\[\]{}<>|\n]*))?\]\]([a-z]*)")
 _DISAMBIGUATION = re.compile(
-    r"\{\{\s*(?:[\w -]*disambiguation|disambig|disamb|dab|hndis|geodis|numberdis|set index"
-    r"(?: article)?|sia|ship ?index)\s*[|}]",
+    r"\{\{\s*(?!italic)(?:[\w -]*disambiguation|disambig|disamb|dab|hndis|geodis|numberdis"
+    r"|set index(?: article)?|sia|ship ?index)\s*[|}]",
     re.I,
 )
 _SECTION_REDIRECT = re.compile(r"[^\[]*\[\[[^\]]*#")
 _MEDIA = re.compile(r"\s*(?:file|image|category)\s*:", re.I)
 _BOLD = re.compile(r"'''(.+?)'''")
 _EMPHASIS = re.compile(r"'{2,}")
+_EMPTIED = re.compile(r"(?<![\w'])(?:'{4}|'{6,})(?!')")  # emphasis around a removed template
 _MAX_NAME = 100
 
 
@@ -47,7 +48,7 @@ def read_pages(pages: Iterable[tuple[str, str, str]]) -> Findings:
         text = _HIDDEN.sub("", text)
         if _DISAMBIGUATION.search(text):
             continue
-        marked = _opening(text)
+        marked = _EMPTIED.sub("", _opening(text))
         lead = _EMPHASIS.sub("", marked)
         if is_article(title, lead):
             articles.append((id, lead_type(lead) or title_type(title), definition(lead)))
