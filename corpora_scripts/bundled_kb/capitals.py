@@ -1,7 +1,7 @@
 """Restore a lower-cased title's capitals, where other sources show them.
 
-Either a dictionary or Wikipedia's text spells the whole title, or the title has the form of a
-proper name, whose words all take capitals.
+A dictionary or Wikipedia's text spells the whole title; or the title has the form of a proper
+name, whose words all take capitals; or only known names follow its first word.
 """
 
 import gzip
@@ -9,6 +9,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 
 from entity_search.kb.classes import title_type
 from entity_search.lexicon import FUNCTION_WORDS
@@ -19,14 +20,16 @@ from .subjects import Subjects
 
 _JOINTS = frozenset("of the and for in on at to from with a &".split())
 _PARTICLES = frozenset("al bin da das de del della der di dos du el ibn la le van von y".split())
+_AIRLINE_WORDS = frozenset({"airlines", "airways"})
 _COMPANY_WORDS = frozenset(
     """
-    airlines airways bank entertainment f.c. games group holdings inc. industries media motors
+    bank entertainment f.c. games group holdings inc. industries media motors
     news pictures press productions records studios
     """.split()
 )
 _LOWER_CASE_HEADS = frozenset("district dynasty election language station team".split())
 _NATIONAL_TEAM = re.compile(r"(.+?)( (?:women's |men's )?national [a-z ]+ team)")
+_SHOUTED = re.compile(r"(?![IVX]+$)[A-Z]{4}")
 _UNCLEAR_PREFIX = re.compile(r"(?:mac|de|le|la|di|du)[^aeiou]")  # DeLorean, Delacroix
 
 
@@ -37,6 +40,11 @@ class Capitals:
         headwords = sorted(headwords)
         self._common = {word for word in headwords if word.islower()} | FUNCTION_WORDS
         self._places = {key: s.title for key, s in subjects.items() if s.type == "PLACE"}
+        self._known_names = {
+            key: s.title
+            for key, s in subjects.items()
+            if s.type in ("PERSON", "PLACE") and s.title.istitle()
+        }
         self._phrases = _spellings(titles, headwords, packages)
         self._words, self._lower_case = _word_spellings(packages)
         self._surnames = set(_census(packages, "all.last")[:30_000])
@@ -60,8 +68,12 @@ class Capitals:
             return attested
         if self.name_type(title) or words[0] == "the":  # only a name keeps its article in a title
             spelled = [word if word in _JOINTS else self._word(word) for word in words]
+            if words[0] in self._given:  # a rare surname may be on record only as shouted
+                spelled = [w.title() if _SHOUTED.match(w) else w for w in spelled]
             return _upper_first(" ".join(spelled)) if all(spelled) else None
-        return None
+        first, rest = self._word(words[0]), self._names(words[1:])
+        may_be_acronym = len(first) < 4 or any(word.isupper() for word in (first, *rest.split()))
+        return f"{first} {rest}" if rest and not may_be_acronym else None
 
     def name_type(self, title: str) -> str:
         """The type of a title that has the form of a proper name, or ""."""
@@ -70,7 +82,9 @@ class Capitals:
             return ""
         if type := title_type(title):
             return type if type in ("ORGANIZATION", "PLACE") else ""
-        if words[-1] in _COMPANY_WORDS and not self._is_common(first):
+        if (words[-1] in _AIRLINE_WORDS and len(first) > 3) or (
+            words[-1] in _COMPANY_WORDS and not self._is_common(first)
+        ):
             return "ORGANIZATION"
         if not FUNCTION_WORDS.isdisjoint(words) or len(rest) > 2:
             return ""
@@ -78,6 +92,16 @@ class Capitals:
             is_name = (_is_initial(w) or w in self._surnames or self._is_name(w) for w in rest)
             return "PERSON" if all(is_name) else ""
         return "PERSON" if all(w in self._words and self._is_name(w) for w in words) else ""
+
+    def _names(self, words: list[str]) -> str:
+        """The end of "kingdom of naples" or "presidency of joe biden", or "" if it is in doubt."""
+        joints = list(takewhile(_JOINTS.__contains__, words))
+        name = " ".join(words[len(joints) :])
+        if " " in name:
+            spelled = self._known_names.get(name, "")
+        else:
+            spelled = self._word(name) if name in self._words and self._is_name(name) else ""
+        return " ".join([*joints, spelled]) if spelled and name not in _PARTICLES else ""
 
     def _is_common(self, word: str) -> bool:
         stems = [word.removesuffix(ending) for ending in ("", "s", "es", "ed", "d", "ing", "er")]
@@ -88,10 +112,10 @@ class Capitals:
 
     def _word(self, word: str) -> str:
         """A word as a name spells it, or "" if it may be an acronym or have inner capitals."""
+        if word == "f.c." or (re.fullmatch("[ivx]+", word) and word != "xi"):
+            return word.upper()
         if word in self._common or word in self._given or _is_initial(word):
             return word.capitalize()
-        if word == "f.c." or re.fullmatch("[ivx]+", word):
-            return word.upper()
         if word in self._words or word in self._phrases:
             return self._words.get(word) or self._phrases[word]
         if word.isalpha() and len(word) > 3 and not _UNCLEAR_PREFIX.match(word):
@@ -124,7 +148,7 @@ def _word_spellings(packages: Packages) -> tuple[dict[str, str], set[str]]:
     log_probabilities = json.loads(data)
     spellings: dict[str, str] = {}
     for word in sorted(log_probabilities, key=log_probabilities.get):
-        if word[0].isupper():
+        if word[0].isupper() and not (word.isupper() and "-" in word):  # that is shouting
             spellings[word.lower()] = word
     lower_case = {
         word

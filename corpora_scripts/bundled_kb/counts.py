@@ -1,5 +1,6 @@
 """Derive further names, and put counts on one scale: summaries that mention a name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,15 +10,27 @@ from entity_search.kb.records import Record, page_record
 from .phrases import find_phrases
 from .subjects import MOST_READ, Subject, Subjects
 
+# How running text shortens or turns a title. A rule also applies to the results of earlier ones.
+_SHORT_FORMS = [
+    (r"The (.+)", r"\1"),
+    (r"(\S+) (?:language|people)", r"\1"),
+    (r"(.+) of the United States", r"United States \1"),
+    (r"(.+) of the United Kingdom", r"UK \1"),
+    (r"(United States )?Department of (?:the )?(\w+)", r"\1\2 Department"),
+    (r"United States (.+)", r"US \1"),
+    (r"United Nations (.+)", r"UN \1"),
+]
+
 
 def add_short_forms(subjects: Subjects) -> None:
-    """The names less "The", and American institutions as Americans call them."""
     for subject in subjects.values():
-        title = without_qualifier(subject.title)
-        names = [title.removeprefix("The ")]
-        if subject.type == "ORGANIZATION" and "United States" in title:
-            bare = title.removeprefix("United States ").removesuffix(" of the United States")
-            names += [bare, f"US {bare}"] if bare != title else []
+        names = [without_qualifier(subject.title)]
+        for pattern, form in _SHORT_FORMS:
+            names += [
+                found.expand(form) for name in names if (found := re.fullmatch(pattern, name))
+            ]
+        if subject.type == "ORGANIZATION":  # at home, an institution needs no country
+            names += [name[3:] for name in names[1:] if name.startswith(("US ", "UN "))]
         subject.describe(aliases=names)
 
 

@@ -50,7 +50,7 @@ def add_brands(subjects: Subjects, packages: Packages) -> None:
     items = json.loads(packages.read("name-suggestion-index", "dist/wikidata.json")[0])["wikidata"]
     for tags in (item["tags"] for category in index.values() for item in category["items"]):
         for role in ("brand", "operator", "network"):
-            language, _, title = tags.get(f"{role}:wikipedia", "").partition(":")
+            language, _, title = unquote(tags.get(f"{role}:wikipedia", "")).partition(":")
             if language == "en" and "#" not in title and is_article(title):
                 item = items.get(tags.get(f"{role}:wikidata"), {})
                 names = [tags.get(key, "") for key in (role, f"{role}:en", f"{role}:short")]
