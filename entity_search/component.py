@@ -109,7 +109,11 @@ class EntitySearch(Pipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(filter(None, self._analyser().model.tasks.types))
+        """spaCy asks before `from_disk` too, when the configured folder may be long gone."""
+        from .analysis.folders import model_types
+
+        types = self._model.tasks.types if self._model else model_types(self._sources["model"])
+        return tuple(filter(None, types))
 
     def initialize(  # type: ignore[override]
         self,

@@ -14,7 +14,8 @@ from ..settings import Settings
 from . import entities
 from .entities import Decisions
 from .evidence import Evidence, observe
-from .model import Model, shipped_folder
+from .folders import shipped_folder
+from .model import Model
 from .tasks import TYPE, Output
 
 

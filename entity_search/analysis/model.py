@@ -19,10 +19,10 @@ from ..multitask.architectures import Predictor, Recipe, Stage
 from ..multitask.pruning import Pruner
 from ..ranking.ranker import Ranker
 from .evidence import Classifiers
+from .folders import MANIFEST, check_destination, model_folder
 from .tasks import Tasks
 
 FORMAT = 1
-MANIFEST = "model.json"
 _WEIGHTS = "weights.npz"
 _ENCODER = "encoder/"
 
@@ -155,30 +155,3 @@ def _stages(stages: list[list[str]], arrays: Mapping[str, Any], tasks: Tasks) ->
     weights = np.zeros((len(stages), len(index)))
     weights[:, [index[name] for name in arrays["names"].tolist()]] = arrays["weights"]
     return tuple(map(Stage, map(tuple, stages), weights))
-
-
-def shipped_folder() -> Path:
-    """Inside an installed package; beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "models" if (package / "models").is_dir() else package.parent / "models"
-
-
-def model_folder(name: str | Path) -> Path:
-    shipped = {path.parent.name: path.parent for path in shipped_folder().glob(f"*/{MANIFEST}")}
-    folder = shipped.get(name) if isinstance(name, str) else None
-    folder = folder or Path(name).expanduser()
-    if not (folder / MANIFEST).is_file():
-        raise InputError(
-            f"{name}: no model here ({MANIFEST} is missing); give a folder made by "
-            f"`entity-search train`, or one of: {', '.join(sorted(shipped))}"
-        )
-    return folder
-
-
-def check_destination(folder: Path) -> None:
-    if folder.exists() and not (folder / MANIFEST).is_file() and not _is_empty_folder(folder):
-        raise InputError(f"{folder}: this exists and is not a model; choose another place")
-
-
-def _is_empty_folder(path: Path) -> bool:
-    return path.is_dir() and not any(path.iterdir())

@@ -57,8 +57,15 @@ class Tasks:
         self._type_class = space.add("type and class", [TYPE, LINK], types, [*CLASSES, "unknown"])
 
     def prior(self) -> dict[str, float]:
-        """Before any learning, each task follows its own classifier."""
-        return {self.space.names[i]: 0.5 for ids in self._score.values() for i in ids}
+        """Before any learning, each task follows its own classifier, and a mention leans
+        towards its antecedent's type and link."""
+        blocks = [
+            *((ids, 0.5) for ids in self._score.values()),
+            (self._same_type[:, :, 0], -0.6),
+            (self._link_pair[:, _SAME], 0.5),
+            (self._link_pair[:, _DIFFERENT], -0.5),
+        ]
+        return {self.space.names[i]: weight for ids, weight in blocks for i in ids.ravel()}
 
     def problem(self, evidence: Evidence, survivors: Survivors, candidates: Candidates) -> Problem:
         problem, kinds = Problem(self.space), evidence.profiles["kind"]

@@ -59,10 +59,11 @@ def train(
     ] = "none",
     alpha: Annotated[float, _option(_TASKS, "The share of actions that pruning keeps.")] = 0.5,
     beam: Annotated[int, _option(_TASKS, "The beam's width.")] = 40,
-    c: Annotated[float, _option(_TASKS, "The structured SVM's C.", "-c")] = 1e-4,
+    c: Annotated[float, _option(_TASKS, "The structured SVM's C.", "-c")] = 1e-5,
 ) -> None:
     """Train a model on an annotated corpus."""
-    from ..analysis.model import MANIFEST, Model, check_destination
+    from ..analysis.folders import MANIFEST, check_destination
+    from ..analysis.model import Model
     from ..analysis.predict import with_grammar
     from ..formats.files import read_corpus
     from ..kb.store import KnowledgeBase

@@ -32,7 +32,7 @@ class Recipe:
     pruning: str = "none"  # joint
     alpha: float = 0.5  # the share of actions that pruning keeps
     width: int = 40  # of the beam
-    c: float = 1e-4
+    c: float = 1e-5  # on squared slack, which grows with an example's size
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -118,30 +118,41 @@ def learn(
             raise ValueError("an example needs a flag for each value of each variable")
     centre = np.array([(prior or {}).get(name, 0.0) for name in space.names])
     if not examples:
-        return Predictor(recipe, tuple(Stage((task,), centre) for task in recipe.order))
+        stages = (Stage((task,), centre * _visible(space, recipe, task)) for task in recipe.order)
+        return Predictor(recipe, tuple(stages))
     if recipe.architecture == "joint":
         return _learn_joint(space, examples, recipe, centre)
     return _learn_in_turn(space, examples, recipe, centre)
 
 
+def _visible(space: FeatureSpace, recipe: Recipe, task: str) -> Bools:
+    """The features that a task may use: it sees no other task, the earlier ones, or all."""
+    order = recipe.order
+    tasks = {"single": [task], "pipeline": order[: order.index(task) + 1]}
+    return space.within(tasks.get(recipe.architecture, order))
+
+
 def _learn_in_turn(
     space: FeatureSpace, examples: Sequence[Example], recipe: Recipe, centre: np.ndarray
 ) -> Predictor:
-    """Each task learns with the others fixed at their latest predictions. It sees none of
-    them (single), the earlier ones (pipeline), or all, round after round (cyclic)."""
+    """Each task learns with the others fixed at their latest predictions.
+
+    Every second example begins each cycle afresh. Weights learned on late cycles alone would
+    trust the other tasks too much in the first one, and the tasks would copy each other's noise.
+    """
     svm, order = Svm(recipe.c, recipe.width), recipe.order
     outputs = [example.problem.arrays.start for example in examples]
     weights = dict.fromkeys(order, centre)
     for cycle in range(recipe.n_cycles if recipe.architecture == "cyclic" else 1):
-        for i, task in enumerate(order):
+        outputs[::2] = [example.problem.arrays.start for example in examples[::2]]
+        for task in order:
             _log.info("Weights for %s, cycle %d", task, cycle + 1)
-            visible = {"single": [task], "pipeline": order[: i + 1], "cyclic": order}
             cases = [
                 Case(example, output, _allowed(example.problem, [task]))
                 for example, output in zip(examples, outputs, strict=True)
             ]
             near = weights[task] if recipe.shared else centre
-            learned = svm.fit(cases, near, space.within(visible[recipe.architecture]))
+            learned = svm.fit(cases, near, _visible(space, recipe, task))
             weights.update(dict.fromkeys(order if recipe.shared else [task], learned))
             outputs = [
                 beam_search(example.problem, learned, start, allowed, recipe.width)

@@ -1,0 +1,66 @@
+"""Run `entity-search train` on other schemes, and score the test split from raw text.
+
+    python benchmarks/own_data.py CORPORA ontogum|litbank|gum [--dev]
+
+CORPORA holds clones named gum and litbank. A model that is already in `--work` is reused.
+"""
+
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+from markdown_table import print_table
+
+from entity_search.analysis.analyser import Analyser
+from entity_search.analysis.predict import predict
+from entity_search.formats.corpora import gum, litbank
+from entity_search.formats.document import Document
+from entity_search.formats.files import to_docbin
+from entity_search.metrics.scoring import compare, summarise
+
+
+def read(root: Path, corpus: str, split: str) -> list[Document]:
+    if corpus == "litbank":
+        return litbank(root / "litbank", split)
+    return gum(root / "gum", split, layer={"gum": "dep", "ontogum": "coref/ontogum/conllu"}[corpus])
+
+
+def train(root: Path, corpus: str, base: str, folder: Path) -> dict[str, float]:
+    folder.mkdir(parents=True, exist_ok=True)
+    for split in ("train", "dev"):
+        to_docbin(read(root, corpus, split)).to_disk(folder / f"{split}.spacy")
+    command = [sys.executable, "-m", "entity_search", "train", "train.spacy", "--dev", "dev.spacy"]
+    subprocess.run(
+        [*command, "--model", base, "-o", "model", "--overwrite"], cwd=folder, check=True
+    )
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    return {"Training, CPU min": (usage.ru_utime + usage.ru_stime) / 60, "Peak memory, GB": peak}
+
+
+def main(
+    corpora: Path,
+    corpus: str,
+    dev: bool = False,
+    model: str = "default",
+    work: Path = Path("build/own-data"),
+) -> None:
+    folder = work / f"{corpus}-{model}"
+    if not (cost := folder / "cost.json").exists():
+        cost.write_text(json.dumps(train(corpora, corpus, model, folder)))
+    golds = read(corpora, corpus, "dev" if dev else "test")
+    found = predict(Analyser.load(folder / "model"), golds)
+    scores = summarise(compare(*pair) for pair in zip(golds, found, strict=True))["coreference"]
+    row = {
+        **{f"CoNLL, {match}": x["without_singletons"]["conll"] for match, x in scores.items()},
+        "Exact, with singletons": scores["exact"]["with_singletons"]["conll"],
+        **json.loads(cost.read_text()),
+    }
+    print_table(["Corpus", "Encoder", *row], [[corpus, model, *row.values()]])
+
+
+if __name__ == "__main__":
+    typer.run(main)

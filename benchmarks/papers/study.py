@@ -1,0 +1,151 @@
+"""Train and score the papers' systems on one corpus, with gold mentions, keeping every result."""
+
+import json
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from entity_search import storage
+from entity_search.analysis.analyser import look_up
+from entity_search.analysis.entities import group, mention_records
+from entity_search.analysis.model import Keeping, Model
+from entity_search.analysis.tasks import Output
+from entity_search.coref.search import Survivors, follow
+from entity_search.formats.document import Document
+from entity_search.kb.store import KnowledgeBase
+from entity_search.linking.linker import Candidates
+from entity_search.metrics.across import cross_document_ceaf_m
+from entity_search.metrics.scoring import compare
+from entity_search.multitask import Example, Predictor, Recipe, learn
+from entity_search.tokens import Ints
+from entity_search.training.lessons import Lesson, read_lessons
+from entity_search.training.searches import task_example
+from entity_search.training.train import Groundwork, Options, lay_groundwork, own_linker
+
+Splits = dict[str, list[Document]]  # train, dev and test
+Result = dict[str, Any]
+
+
+class Case(NamedTuple):
+    lesson: Lesson
+    survivors: Survivors
+    candidates: Candidates
+    example: Example
+
+
+class Prepared(NamedTuple):
+    """The classifiers, rankers and linker that every multi-task system shares."""
+
+    ground: Groundwork
+    cases: dict[str, list[Case]]  # "train" is the held-out quarter of the training split
+    seconds: float
+
+
+@dataclass
+class Study:
+    splits: Splits
+    kb: KnowledgeBase
+    with_encoder: bool
+    work: Path
+
+    @cached_property
+    def _base(self) -> Model:
+        return Model.load("default")
+
+    @cached_property
+    def _folder(self) -> Path:
+        """Other documents, another knowledge base or another encoder start afresh."""
+        encoder = self._base.encoder if self.with_encoder else None
+        inputs = [
+            [(d.id, len(d.mentions), storage.digest(repr(d.deps).encode())) for d in documents]
+            for documents in self.splits.values()
+        ]
+        weights = storage.digest(encoder.files["words.onnx"]) if encoder else ""
+        return self.work / storage.digest(repr((inputs, self.kb.info, weights)).encode())[:12]
+
+    def kept(self, name: object, compute: Callable[[], Result]) -> Result:
+        path = self._folder / f"{storage.digest(repr(name).encode())[:12]}.json"
+        if not path.exists():
+            result = compute()
+            with storage.replacing(path) as new:
+                new.write_bytes(storage.to_json(result))
+        return json.loads(path.read_bytes())
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        path = self._folder / "prepared.pickle"
+        if not path.exists():
+            prepared = self._prepare()
+            with storage.replacing(path) as new:
+                new.write_bytes(pickle.dumps(prepared))
+        return pickle.loads(path.read_bytes())
+
+    def _prepare(self) -> Prepared:
+        started, encoder = time.process_time(), self._base.encoder if self.with_encoder else None
+        ground = lay_groundwork(self.splits["train"], [], encoder, Options(given_mentions=True))
+        linker = own_linker(ground, self.kb, self._base.linker, seed=0)
+        seconds = time.process_time() - started
+
+        def case(lesson: Lesson) -> Case:
+            survivors = ground.policy(lesson.evidence.clues)
+            candidates = linker.candidates(look_up(self.kb, lesson.evidence, ground.tasks.types))
+            example = task_example(ground.tasks, lesson, survivors, candidates)
+            return Case(lesson, survivors, candidates, example)
+
+        cases = {"train": [case(lesson) for lesson in ground.held_out]}
+        for split in ("dev", "test"):
+            lessons = read_lessons(encoder, self.splits[split], given=True)
+            cases[split] = [case(lesson.classified_by(ground.classifiers)) for lesson in lessons]
+        return Prepared(ground, cases, seconds)
+
+    def learn(self, recipe: Recipe) -> Predictor:
+        tasks, cases = self.prepared.ground.tasks, self.prepared.cases["train"]
+        return learn(tasks.space, [case.example for case in cases], recipe, tasks.prior())
+
+    def run(self, recipe: Recipe) -> Result:
+        """Hamming accuracy on dev; counts for each test document; CPU seconds."""
+        return self.kept(recipe, lambda: self._run(recipe))
+
+    def _run(self, recipe: Recipe) -> Result:
+        dev, test = self.prepared.cases["dev"], self.prepared.cases["test"]
+        started = time.process_time()
+        predictor = self.learn(recipe)
+        trained = time.process_time()
+        outputs = [predictor(case.example.problem) for case in test]
+        inference = time.process_time() - trained
+        golds = [case.lesson.gold for case in test]
+        found = [self._document(case, output) for case, output in zip(test, outputs, strict=True)]
+        return {
+            "dev": hamming(dev, [predictor(case.example.problem) for case in dev]),
+            "counts": [compare(*pair) for pair in zip(golds, found, strict=True)],
+            "ceaf_m": cross_document_ceaf_m(golds, found)["f1"],
+            "training": trained - started,
+            "inference": inference,
+            "shared_training": self.prepared.seconds,
+        }
+
+    def _document(self, case: Case, values: Ints) -> Document:
+        """Each mention keeps its own type and link, as in the papers."""
+        evidence, output = case.lesson.evidence, Output.of(values)
+        clusters = follow(evidence.clues, case.survivors.chosen(output.choices))
+        types = [self.prepared.ground.tasks.types[i] for i in output.types]
+        chosen = zip(case.candidates.entries, output.links, strict=True)
+        links = [entries[i - 1].entry.id if i else "" for entries, i in chosen]
+        mentions = mention_records(evidence, group(evidence, clusters, Keeping()), types, links)
+        return replace(case.lesson.document, mentions=mentions)
+
+
+def hamming(cases: list[Case], outputs: list[Ints]) -> float:
+    """The percentage of all variables, of the three tasks, that are right."""
+    n_errors = sum(case.example.n_errors(y) for case, y in zip(cases, outputs, strict=True))
+    return 100 - 100 * n_errors / sum(map(len, outputs))
+
+
+def quick(splits: Splits) -> Splits:
+    """A few short documents: enough to run every step, and too few to mean anything."""
+    sizes = {"train": 4, "dev": 1, "test": 2}
+    return {name: sorted(splits[name], key=len)[:size] for name, size in sizes.items()}

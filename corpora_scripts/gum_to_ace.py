@@ -1,0 +1,19 @@
+"""Write GUM in ACE 2005's format, with its own split, to try benchmarks/ace05.py at full size.
+
+python corpora_scripts/gum_to_ace.py GUM FOLDER
+"""
+
+from pathlib import Path
+
+import typer
+
+from entity_search.formats import corpora
+from entity_search.formats.ace import write_ace
+
+
+def main(gum: Path, folder: Path) -> None:
+    write_ace({split: corpora.gum(gum, split) for split in ("train", "dev", "test")}, folder)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,66 @@
+"""Linking to a small table that the linker has never seen."""
+
+import pytest
+from pipelines import ARTICLES, default_pipeline, links, pipeline, table_kb
+
+ROWS = [
+    "p1,Inés Roubaix,,PERSON,cellist,3",
+    "p2,Hugo Roubaix,Roubaix,PERSON,banker,900",
+    "p3,Tom Baker,Baker,PERSON,sculptor,50",
+    "g1,Lake Orrin,,PLACE,,",
+    "g2,Veldoria,,PLACE,country,",
+    "o1,Harbour Pilots Union,,ORGANIZATION,,",
+    "o2,Tamsin Reach,,ORGANIZATION,shipping company,5",
+    "p4,Tamsin Reach,,PERSON,poet,5",
+]
+
+
+@pytest.fixture(scope="module")
+def nlp(tmp_path_factory):
+    return pipeline(kb=table_kb(tmp_path_factory.mktemp("kb"), *ROWS))
+
+
+@pytest.mark.parametrize(
+    ("text", "mention", "id"),
+    [
+        ("We met Ines Roubaix today.", "Ines Roubaix", "p1"),
+        ("We met Dr. Inés Roubaix today.", "Dr. Inés Roubaix", "p1"),
+        ("We sailed across LAKE ORRIN today.", "LAKE ORRIN", "g1"),
+        ("We walked along Lake Orrin's shore.", "Lake Orrin's", "g1"),
+        ("She joined the Harbour Pilots Union.", "the Harbour Pilots Union", "o1"),
+        ("The Harbour Pilots Union met. Later the HPU voted.", "the HPU", "o1"),
+        ("Inés Roubaix played first. Then Roubaix bowed.", "Roubaix", "p1"),
+        ("The poet Tamsin Reach said that she would read.", "she", "p4"),
+        ("Tamsin Reach is a shipping company. It owns ten ships.", "It", "o2"),
+    ],
+)
+def test_a_name_survives_its_variations(nlp, text, mention, id):
+    assert links(nlp(text)).get(mention) == id
+
+
+def test_a_demonym_leads_to_its_country(nlp):
+    [people, *_] = nlp("The Veldorians voted today.")._.entities
+    assert people.candidates[0][0] == "g2"
+
+
+@pytest.mark.parametrize("text", ["We paid the baker.", "Marie Curie left Warsaw."])
+def test_nothing_is_guessed_or_taken_from_the_bundled_kb(nlp, text):
+    assert nlp(text)._.entities and links(nlp(text)) == {}
+
+
+def test_runners_up_share_the_probability(nlp):
+    [entity] = nlp("Tamsin Reach smiled.")._.entities
+    ids, confidences = zip(*entity.candidates, strict=True)
+    assert set(ids) == {"p4", "o2"}
+    assert confidences[0] > confidences[1] and sum(confidences) < 1
+
+
+def test_raising_the_threshold_only_removes_links():
+    def linked(threshold):
+        doc = default_pipeline(link_threshold=threshold)(ARTICLES[0])
+        mentions = doc.spans["mentions"]
+        found = {(m.start, m.end, m.kb_id_) for m in mentions if m.kb_id_}
+        return [(m.start, m.end, m.id_, m.label_) for m in mentions], found
+
+    (rest, low), (same, middle), (again, high) = map(linked, (0.0, 0.5, 0.99))
+    assert rest == same == again and low > middle > high

@@ -1,0 +1,155 @@
+"""`entity-search train`, from a corpus file to a pipeline."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import spacy
+from pipelines import clusters, pipeline
+from stories import parsed, story
+from typer.testing import CliRunner
+
+from entity_search import InputError, storage
+from entity_search.analysis.analyser import Analyser
+from entity_search.analysis.model import Model
+from entity_search.analysis.predict import predict
+from entity_search.cli.main import app
+from entity_search.formats.files import dumps, to_docbin
+from entity_search.metrics.scoring import compare, summarise
+
+STORIES, NEW = [story(seed) for seed in range(12)], story(99)
+
+
+def train(folder, documents, *options, format="jsonl"):
+    corpus = folder / f"corpus.{format}"
+    if format == "spacy":
+        to_docbin(documents).to_disk(corpus)
+    else:
+        corpus.write_text("".join(dumps(document, format) for document in documents), "utf-8")
+    arguments = ["train", str(corpus), "-o", str(folder / "model"), *options]
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return str(folder / "model")
+
+
+def scores(model, gold=NEW, **setting):
+    [found] = predict(Analyser.load(model), [gold], **setting)
+    summary = summarise([compare(gold, found)])
+    conll = summary["coreference"]["exact"]["without_singletons"]["conll"]
+    return conll, summary["mentions"]["f1"], summary.get("type_accuracy")
+
+
+def test_it_learns_a_corpus_s_mentions_and_types(tmp_path):
+    assert scores("default")[1] < 85
+    conll, mentions, types = scores(train(tmp_path, STORIES))
+    assert conll > 85 and mentions > 90 and types == 100
+
+
+def test_three_documents_are_enough_and_a_run_is_seeded(tmp_path):
+    first = Model.load(train(tmp_path, STORIES[:3])).to_files()
+    model = train(tmp_path, STORIES[:3], "--overwrite")
+    assert Model.load(model).to_files() == first
+    assert pipeline(model=model).get_pipe("entity_search").labels == ("CRAFT", "CREW")
+    assert scores(model)[0] > 70
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--architecture single --only-scoring",
+        "--architecture pipeline --order link,type,coref --ranker linear",
+        "--architecture joint --random-start -b 2 -k 2",
+        "--architecture joint --pruning agnostic --alpha 0.7",
+        "--architecture joint --pruning sensitive --gold-mentions",
+        "--shared --cycles 3 --beam 5",
+    ],
+)
+def test_every_system_trains_and_loads(tmp_path, options):
+    model = train(tmp_path, STORIES[:6], *options.split())
+    assert any("She" in cluster for cluster in clusters(pipeline(model=model)(NEW.text)))
+
+
+def test_the_papers_setting_has_no_encoder(tmp_path):
+    *documents, new = parsed([*STORIES, NEW])
+    model = train(tmp_path, documents, "--no-encoder", "--ranker", "linear", format="spacy")
+    assert not Path(model, "encoder").exists()
+    assert scores(model, new, gold_mentions=True)[0] > 85
+    with pytest.raises(InputError, match="given_mentions"):
+        pipeline(model=model)(NEW.text)
+    with pytest.raises(InputError, match="parser"):
+        scores(model, gold_mentions=True)
+
+
+def test_a_corpus_without_types_or_singletons(tmp_path):
+    bare = [
+        replace(d, mentions=[replace(m, type="") for m in d.mentions if m.entity != "4"])
+        for d in STORIES
+    ]
+    entities = pipeline(model=train(tmp_path, bare, format="conll"))(NEW.text)._.entities
+    assert min(len(entity.mentions) for entity in entities) == 2
+    assert entities[0].type == "PERSON"
+
+
+def test_finetuning_changes_the_encoder_and_holds_documents_out(tmp_path):
+    pytest.importorskip("torch")
+    model = train(tmp_path, STORIES[:8], "--finetune", "--epochs", "20")
+    encoder, shipped = Model.load(model).encoder, Model.load("default").encoder
+    assert encoder.types == ["CRAFT", "CREW"]
+    assert len(encoder.seen - shipped.seen) == 6
+    assert scores(model)[1] > 90
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--architecture star", "architecture must be"),
+        ("--order coref,type", "each of coref, type, link"),
+        ("-b 0", "b must be"),
+        ("--finetune --no-encoder", "cannot go with"),
+        ("--no-encoder", "needs tags and a dependency parse"),
+    ],
+)
+def test_wrong_options(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        train(tmp_path, STORIES[:3], *options.split())
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_corpus_with_no_annotations_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="corpus.jsonl: no mention"):
+        train(tmp_path, [replace(NEW, mentions=[])])
+
+
+def test_an_earlier_model_survives_a_refusal_and_a_full_disk(tmp_path, monkeypatch):
+    before = Model.load(train(tmp_path, STORIES[:3])).to_files()
+    with pytest.raises(InputError, match="--overwrite"):
+        train(tmp_path, STORIES[3:6])
+
+    def fill_disk(files, folder, write=storage.write_files):
+        write(dict([next(iter(files.items()))]), folder)
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(storage, "write_files", fill_disk)
+    with pytest.raises(OSError, match="No space"):
+        train(tmp_path, STORIES[3:6], "--overwrite")
+    assert Model.load(tmp_path / "model").to_files() == before
+
+
+def test_spacy_train_evaluate_and_package(tmp_path):
+    def run(*arguments):
+        subprocess.run([sys.executable, "-m", "spacy", *arguments], cwd=tmp_path, check=True)
+
+    to_docbin(STORIES).to_disk(tmp_path / "train.spacy")
+    to_docbin([NEW]).to_disk(tmp_path / "dev.spacy")
+    config = Path(__file__).parents[2] / "examples" / "config.cfg"
+    run("train", config, "-o", "out", "--paths.train", "train.spacy", "--paths.dev", "dev.spacy")
+    run("evaluate", "out/model-best", "dev.spacy", "--output", "scores.json")
+    found = json.loads((tmp_path / "scores.json").read_text())
+    assert found["coref_conll_f"] > 0.85 and found["mention_type_acc"] == 1
+    run("package", "out/model-best", ".", "--build", "none", "--name", "crew")
+    [packaged] = tmp_path.glob("en_crew-*/en_crew/en_crew-*")
+    assert spacy.load(packaged)(NEW.text)._.entities[0].type == "CREW"
+    assert "entity" in " ".join(json.loads((packaged / "meta.json").read_text())["requirements"])
