@@ -6,5 +6,5 @@ cdef void pool_pair(const Profile* mention, const Profile* other, Features* out)
 cdef void describe_cluster(
     const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
 ) noexcept nogil
-cdef bint names_clash(const Profile* mention, const Cluster* cluster) noexcept nogil
+cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexcept nogil
 cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil

@@ -164,8 +164,10 @@ cdef void describe_cluster(
     out.name_clash = mention.kind == NAME and out.has_name > 0 and out.name_overlap < 1
 
 
-cdef bint names_clash(const Profile* mention, const Cluster* cluster) noexcept nogil:
-    """Can this personal name not be the cluster's? One name must hold the other's words."""
+cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    """Two speakers are two people; so are two personal names, unless one holds the other."""
+    if mention.voice >= 0:
+        return cluster.voice >= 0 and cluster.voice != mention.voice
     if not mention.is_personal_name or cluster.last_personal_name < 0:
         return False
     cdef int low = min(mention.title, cluster.title), high = max(mention.title, cluster.title)
@@ -173,7 +175,8 @@ cdef bint names_clash(const Profile* mention, const Cluster* cluster) noexcept n
         return True
     cdef int n_ours = n_filled(mention.name_words, N_NAME_WORDS)
     cdef int n_theirs = n_filled(cluster.name_words, N_NAME_WORDS)
-    return n_shared(mention.name_words, n_ours, cluster.name_words, n_theirs) < min(n_ours, n_theirs)
+    cdef int n_both = n_shared(mention.name_words, n_ours, cluster.name_words, n_theirs)
+    return n_both < min(n_ours, n_theirs)
 
 
 cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil:
@@ -181,11 +184,12 @@ cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexce
     cdef int i, n
     if cluster.size == 0:
         cluster.first = index
-        cluster.last_phrase = cluster.last_personal_name = -1
+        cluster.last_phrase = cluster.last_personal_name = cluster.voice = -1
         for i in range(N_NAME_WORDS):
             cluster.name_words[i] = -1
     cluster.size += 1
     cluster.last = index
+    cluster.voice = max(cluster.voice, mention.voice)
     cluster.n_of_kind[mention.kind] += 1
     cluster.n_of_person[mention.person] += 1
     cluster.n_plural += mention.plural

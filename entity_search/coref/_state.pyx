@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport expf, logf
 from libc.string cimport memcpy, memset
 
-from ._features cimport add_member, describe_cluster, describe_mention, names_clash, pool_pair
+from ._features cimport add_member, describe_cluster, describe_mention, identities_clash, pool_pair
 from ._types cimport N_NAME_WORDS, NAME, NOMINAL, PRONOUN
 
 import numpy as np
@@ -26,6 +26,11 @@ cdef inline float agreement(const float* ours, const float* sums, int n, int siz
     for i in range(n):
         total += ours[i] * sums[i]
     return logf(total / size + 0.02)
+
+
+cdef inline int identity(const Profile* mention) noexcept nogil:
+    """A personal name and a speaker's "I" do not change hands within a document."""
+    return mention.name if mention.is_personal_name else mention.voice
 
 
 @cython.auto_pickle(False)
@@ -103,14 +108,14 @@ cdef class State:
         self.n_scored += self.actions.size()
 
     cdef int required(self) noexcept nogil:
-        """The cluster of the last person with just this name, if any: names do not change hands."""
-        cdef const Profile* mention = &self.profiles[self.mention]
-        if mention.is_personal_name and self.by_name[mention.name] >= 0:
-            return self.cluster_of[self.by_name[mention.name]]
+        """The cluster that has this very identity already, if any."""
+        cdef int key = identity(&self.profiles[self.mention])
+        if key >= 0 and self.by_name[key] >= 0:
+            return self.cluster_of[self.by_name[key]]
         return NEW
 
     cdef bint forbids(self, int cluster) noexcept nogil:
-        return names_clash(&self.profiles[self.mention], &self.clusters[cluster])
+        return identities_clash(&self.profiles[self.mention], &self.clusters[cluster])
 
     cdef void _offer(self, int cluster) noexcept nogil:
         if cluster >= 0 and self.offered[cluster] != self.mention and not self.forbids(cluster):
@@ -189,6 +194,7 @@ cdef class State:
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int n_types = <int>self.types.shape[1], size
         cdef float score, gender
+        cdef const float* sums
         if action == NEW:
             score = out.encoder_best = logf(self.new_mass + FLOOR)
             out.new_name = mention.kind == NAME
@@ -204,9 +210,8 @@ cdef class State:
             out.type_agreement = agreement(
                 &self.types[self.mention, 0], &self.type_sums[action * n_types], n_types, size
             )
-            gender = agreement(
-                &self.genders[self.mention, 0], &self.gender_sums[action * N_GENDERS], N_GENDERS, size
-            )
+            sums = &self.gender_sums[action * N_GENDERS]
+            gender = agreement(&self.genders[self.mention, 0], sums, N_GENDERS, size)
             if mention.kind == PRONOUN and mention.person == 3:
                 out.pronoun_gender_agreement = gender
             else:
@@ -228,7 +233,7 @@ cdef class State:
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int same_head = self.by_string[mention.head_string]
         if self.required() != NEW:
-            return self.by_name[mention.name]
+            return self.by_name[identity(mention)]
         if mention.is_personal_name and self.clusters[cluster].last_personal_name >= 0:
             return self.clusters[cluster].last_personal_name
         if self.favourite[cluster] >= 0:
@@ -278,8 +283,8 @@ cdef class State:
         for i in range(N_NAME_WORDS):
             if mention.name_words[i] >= 0:
                 self.by_string[mention.name_words[i]] = index
-        if mention.is_personal_name:
-            self.by_name[mention.name] = index
+        if identity(mention) >= 0:
+            self.by_name[identity(mention)] = index
         self._touch(action)
 
     cdef void _touch(self, int cluster) noexcept nogil:

@@ -40,6 +40,7 @@ cdef struct Profile:
     int title  # 0 none, 1 masculine, 2 feminine, 3 Mrs, 4 Miss
     int names_speaker  # the speaker whom it names
     int is_personal_name
+    int voice  # of an unquoted "I" whose speaker is known: a string that stands for the speaker
     int is_bound  # dialogue has settled it, so it takes no part in the search
     int words[N_WORDS]
     int name_words[N_NAME_WORDS]
@@ -56,6 +57,7 @@ cdef struct Cluster:
     int n_of_person[4]
     int n_plural
     int title
+    int voice
     int name_words[N_NAME_WORDS]  # of its personal names
     float confidence  # summed
 

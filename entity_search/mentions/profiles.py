@@ -79,7 +79,11 @@ def describe(
         ids = profiles["name"][is_name]
         votes = np.bincount(ids, is_person[is_name] - 0.5)[ids] > 0
         profiles["is_personal_name"][is_name] = votes & (profiles["plural"][is_name] == 0)
-    return Described(profiles, next(describer.counter), names)
+    n_strings = next(describer.counter)
+    is_i = profiles["pronoun"] == lexicon.PRONOUNS["i"].lemma
+    has_voice = is_i & (profiles["speaker"] >= 0) & (profiles["quote"] < 0)
+    profiles["voice"] = np.where(has_voice, n_strings + profiles["speaker"], -1)
+    return Described(profiles, n_strings + len(tokens.speaker_names), names)
 
 
 class _Describer:

@@ -14,7 +14,7 @@ from entity_search.mentions.transcripts import read_transcript
     [
         '"[Hugo|1], [you|1] took [my|2] coat," said [Ines|2].',
         "[Ines|1] said, “[I|1] am tired.”",
-        '"[I|1] am tired," said [Ines|1].\n\n"[You|1] walk, and [I|2] will ride," [Hugo|2] replied.',
+        '"[I|1] am tired," said [Ines|1].\n\n"[You|1] walk, and [I|2] ride," [Hugo|2] replied.',
         '"Stay," said [Ines|1].\n\n"No," said [Hugo|2].\n\n"[I|1] need [you|2]."\n\n"[I|2] know."',
         '"[I|1] left," [Ines|1] said. "[I|2] stayed," [Hugo|2] said.',
     ],

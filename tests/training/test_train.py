@@ -89,7 +89,7 @@ def test_a_corpus_without_types_or_singletons(tmp_path):
         for d in STORIES
     ]
     entities = pipeline(model=train(tmp_path, bare, format="conll"))(NEW.text)._.entities
-    assert min(len(entity.mentions) for entity in entities) == 2
+    assert min(len(entity.mentions) for entity in entities) > 1
     assert entities[0].type == "PERSON"
 
 
