@@ -10,7 +10,8 @@ def find_phrases(texts: Iterable[str], phrases: set[str]) -> Iterator[set[str]]:
     """For each text, the spellings that it has of `phrases`, which are in lower case."""
     prefixes = {phrase[: gap.start()] for phrase in phrases for gap in re.finditer(" ", phrase)}
     for text in texts:
-        words, found = text.split(), set()
+        words = text.split()
+        found: set[str] = set()
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
                 run = " ".join(words[start:end]).lstrip('"(“')

@@ -13,7 +13,7 @@ class Record(NamedTuple):
     name: str = ""
     type: str = ""
     description: str = ""
-    count: int = 0
+    count: int = 0  # type: ignore[assignment]
     url: str = ""
     qid: str = ""
     aliases: Iterable[tuple[str, int]] = ()  # each with how often it means this entity, or 0

@@ -44,7 +44,7 @@ class Entry(NamedTuple):
     name: str
     type: str = ""
     description: str = ""
-    count: int = 0  # popularity
+    count: int = 0  # type: ignore[assignment]  # popularity
     url: str = ""
     qid: str = ""  # in Wikidata
 
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
 class Match(NamedTuple):
     entry: Entry
     alias: str  # the entity's commonest spelling of the name
-    count: int  # how often the name, in any spelling, means the entity; 0 if unknown
+    count: int  # type: ignore[assignment]  # uses of the name, in any spelling; 0 if unknown
 
 
 class Info(NamedTuple):

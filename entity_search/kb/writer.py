@@ -15,6 +15,7 @@ from .parallel import Progress
 from .records import Record
 from .store import APPLICATION_ID, FORMAT, SCHEMA, Info
 
+CACHE_KIB = 64_000  # of each database, and of each sort
 _BATCH = 10_000
 _N_QUANTILES = 1000
 _STAGING = """
@@ -39,7 +40,7 @@ FROM (
 def scratch_database(path: Path) -> sqlite3.Connection:
     """A database that is thrown away after a failure, and so needs no journal."""
     connection = sqlite3.connect(path)
-    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000")
+    connection.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -{CACHE_KIB}")
     return connection
 
 
