@@ -28,6 +28,7 @@ from entity_search.finetune.export import export
 from entity_search.finetune.train import Corpus, load_checkpoint, pretrained, train
 from entity_search.formats import corpora
 from entity_search.multitask import Recipe
+from entity_search.training.searches import trust_coreference
 from entity_search.training.train import Options, calibrated, lay_groundwork
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
@@ -80,7 +81,8 @@ class Workshop:
             for i, kb in enumerate(kbs)
             for example in ground.examples(linker, kb, ground.held_out[i :: len(kbs)])
         ]
-        return calibrated(ground.model(linker, examples, Recipe()), ground.held_out, kbs)
+        model = ground.model(linker, examples, Recipe())
+        return calibrated(trust_coreference(model, ground.held_out, kbs[0]), ground.held_out, kbs)
 
 
 def main(

@@ -9,6 +9,7 @@ from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
 from ..errors import InputError
 from ..formats.document import Document, in_order
+from ..mentions.cataphora import bind_forwards
 from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.dialogue import bind
 from ..mentions.profiles import describe
@@ -28,7 +29,7 @@ class Observation:
     mentions: Mentions
     clues: Clues
     names: Ints  # per mention: the span of its name
-    bound: Ints  # per mention: the mention that dialogue binds it to, or -1
+    bound: Ints  # per mention: the mention that dialogue or cataphora binds it to, or -1
     is_given: bool
 
     @property
@@ -72,7 +73,10 @@ def observe(
         antecedents = encoder.antecedents(mentions.vectors, facts, n_threads)
         is_person = np.isin(encoder.types, ("PERSON", "PER"))[mentions.types.argmax(1)]
     profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person)
-    bound = bind(tokens, profiles, labels) if encoder else np.full(len(mentions), -1, np.int32)
+    bound = np.full(len(mentions), -1, np.int32)
+    if is_person is not None:
+        forwards = bind_forwards(tokens, grammar, profiles, is_person, mentions.genders)
+        bound = np.maximum(bind(tokens, profiles, labels), forwards)
     profiles["is_bound"] = bound >= 0
     agreement = np.exp(mentions.types), np.exp(mentions.genders)
     clues = Clues(profiles, n_strings, mentions.confidences, *agreement, *antecedents)

@@ -22,6 +22,7 @@ _PRIOR = {
     _RANKER: 0.4,
     **dict.fromkeys((*FEATURES[len(SYMBOLIC) :], *_ALSO_WEIGHED), 0.0),
     **dict.fromkeys(_ENCODER, 0.5),
+    "acronym_match": 1.5,  # too rare for the trees or the encoder to trust as it deserves
 }
 _COLUMNS = [FEATURES.index(name) for name in list(_PRIOR)[1:]]
 _STIFFNESS = 10.0

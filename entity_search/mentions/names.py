@@ -33,6 +33,8 @@ def name_span(
     if not any(map(is_name, range(start, end))):  # no capitals to go by
         start += start < head and words[start].lower() in _NOT_NAMES
         return start, end - (end - 1 > head and words[end - 1] in ("'s", "\u2019s", "'"))
+    if words[head].islower() and head + 1 < end and is_name(head + 1):  # "editor Orla Venn"
+        head += 1
     first = reach(-1, start - 1, _PARTICLES if is_person else _JOINTS)
     return first, reach(1, end, _PARTICLES if is_person else _JOINTS) + 1
 

@@ -31,7 +31,7 @@ ROLES = (
     "vocative",
     "expl",
 )
-SUBJECT, VOCATIVE = 1, 10
+SUBJECT, OBJECT, VOCATIVE = 1, 2, 10
 _ROLES = {label: role for role, labels in enumerate(ROLES) for label in labels.split()}
 _DETERMINERS = {
     word: i
@@ -79,6 +79,8 @@ def describe(
         ids = profiles["name"][is_name]
         votes = np.bincount(ids, is_person[is_name] - 0.5)[ids] > 0
         profiles["is_personal_name"][is_name] = votes & (profiles["plural"][is_name] == 0)
+        before = (tokens.lower[i - 1] if i else "" for i in names[:, 0].tolist())
+        profiles["is_personal_name"][[word in ("a", "an", "the") for word in before]] = 0  # a role
     n_strings = next(describer.counter)
     is_i = profiles["pronoun"] == lexicon.PRONOUNS["i"].lemma
     has_voice = is_i & (profiles["speaker"] >= 0) & (profiles["quote"] < 0)
@@ -119,7 +121,7 @@ class _Describer:
             and self.tags[anchor] == "CC"
             or any((head, i) in self.has_conjunct for i in inside)
         )
-        kind = self._kind(head, coordinated)
+        kind = self._kind(head, end, coordinated)
         pronoun = lexicon.PRONOUNS.get(word) if kind == PRONOUN else None
         self.open_ends = [other for other in self.open_ends if other >= end] + [end]
         plural = tag in ("NNS", "NNPS") or coordinated
@@ -154,12 +156,14 @@ class _Describer:
             fields.update(self._name(start, end, head, is_person))
         return fields
 
-    def _kind(self, head: int, coordinated: bool) -> int:
+    def _kind(self, head: int, end: int, coordinated: bool) -> int:
         word, tag = self.words[head], self.tags[head]
         if coordinated:
             return NOMINAL
         if tag in ("NNP", "NNPS"):
             return NAME
+        if head + 1 < end and self.tags[head + 1] == "NNP" and self.governors[head + 1] == head:
+            return NAME  # "editor Orla Venn"
         if tag in ("PRP", "PRP$", "WP", "WP$", "WDT") or self.lower[head] in lexicon.PRONOUNS:
             return PRONOUN
         return NOMINAL if self.is_start[head] or not word.istitle() or tag != "NN" else NAME

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis import entities
-from ..analysis.model import Keeping
-from ..analysis.tasks import Tasks, head_words
+from ..analysis.analyser import Analyser
+from ..analysis.model import Keeping, Model
+from ..analysis.tasks import COREF, Tasks, head_words
 from ..coref.learning import learn_pruner, learn_scorer
 from ..coref.mixing import mix, with_merge_cost
 from ..coref.search import Policy, Survivors, follow
 from ..errors import InputError
 from ..formats.document import Document
+from ..kb.store import KnowledgeBase
 from ..linking.linker import Candidates
 from ..metrics.scoring import conll
 from ..multitask import Example
@@ -27,6 +29,7 @@ RANKERS = ("lambdamart", "linear")
 _log = logging.getLogger(__name__)
 _MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
 _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
+_TRUSTS = (1, 2, 4, 8)
 _MIN_TUNING_MENTIONS = 1000
 _MIN_WORD_COUNT = 25
 
@@ -81,6 +84,31 @@ def weigh(policy: Policy, held_out: Sequence[Lesson], keeping: Keeping) -> tuple
             ]
             scores[len(scores)] = conll([x.gold for x in held_out], guesses), costed, each
     return max(scores.values(), key=lambda item: item[0])[1:]
+
+
+def trust_coreference(model: Model, held_out: Sequence[Lesson], kb: KnowledgeBase) -> Model:
+    """The SVM minimises wrong antecedents, which is not CoNLL F1. So CoNLL F1 says how much more
+    Prune-and-Score's own scores should count against the other tasks' advice."""
+    if sum(len(lesson.aligned) for lesson in held_out) < _MIN_TUNING_MENTIONS:
+        return model
+    is_score = np.char.startswith(model.tasks.space.names, f"{COREF} score")
+    analyser, golds = Analyser(model, kb), [lesson.gold for lesson in held_out]
+    inputs = [
+        (x.evidence, model.policy(x.evidence.clues), analyser.candidates(x.evidence))
+        for x in held_out
+    ]
+
+    def trusting(factor: float) -> Model:
+        scales = np.where(is_score, factor, 1)
+        stages = tuple(x._replace(weights=x.weights * scales) for x in model.predictor.stages)
+        return replace(model, predictor=replace(model.predictor, stages=stages))
+
+    def score(option: Model) -> float:
+        decisions = (Analyser(option, kb).decide(*each) for each in inputs)
+        pairs = zip(held_out, decisions, strict=True)
+        return conll(golds, [clustered(x, found.clusters, model.keeping) for x, found in pairs])
+
+    return max(map(trusting, _TRUSTS), key=score)
 
 
 def clustered(lesson: Lesson, clusters: np.ndarray, keeping: Keeping) -> Document:

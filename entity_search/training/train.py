@@ -18,7 +18,14 @@ from ..multitask import Example, Recipe, learn
 from .classifiers import corpus_types, has_singletons, learn_classifiers
 from .lessons import Lesson, hold_out, read_lessons
 from .linker import learn_entities, learn_names, name_labels
-from .searches import CorefRecipe, frequent_words, learn_rankers, task_example, weigh
+from .searches import (
+    CorefRecipe,
+    frequent_words,
+    learn_rankers,
+    task_example,
+    trust_coreference,
+    weigh,
+)
 
 _log = logging.getLogger(__name__)
 _MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
@@ -79,6 +86,8 @@ def train(
     linker = own_linker(ground, kb, base.linker, options.tasks.seed) if kb else base.linker
     kb = kb or open_kb(None)
     model = ground.model(linker, ground.examples(linker, kb, ground.held_out), options.tasks)
+    if ground.encoder:
+        model = trust_coreference(model, ground.held_out, kb)
     return model if linker is base.linker else calibrated(model, ground.held_out, [kb])
 
 
