@@ -48,8 +48,8 @@ def lookup_kb_records(kb: InMemoryLookupKB) -> Iterator[Record]:
 class SpacyKnowledgeBase(spacy.kb.KnowledgeBase):
     """One of ours, for spaCy's `entity_linker`.
 
-    An entity's vector is the mean word vector of its name and description, or zeros where the
-    vocabulary has no vectors of that length.
+    An entity's vector is the mean word vector of its name and description, or ones where the
+    vocabulary has no vectors of that length. Zeros would make the linker's scores NaN.
     """
 
     def __init__(
@@ -96,7 +96,7 @@ class SpacyKnowledgeBase(spacy.kb.KnowledgeBase):
             words = (word.strip(".,;:()") for word in f"{entry.name} {entry.description}".split())
             if vectors := [self.vocab.get_vector(w) for w in words if self.vocab.has_vector(w)]:
                 return np.mean(np.array(vectors), axis=0).tolist()
-        return [0.0] * self.entity_vector_length
+        return [1.0] * self.entity_vector_length
 
     def to_bytes(self, **kwargs: object) -> bytes:
         return self._kb.to_bytes() if self._kb else b""

@@ -61,15 +61,15 @@ def test_an_entitys_vector_is_the_mean_of_its_words(venns):
     vocab.set_vector("Orla", np.array([2, 0], "f"))
     vocab.set_vector("painter", np.array([0, 4], "f"))
     kb = SpacyKnowledgeBase(vocab, 2, venns.path)
-    assert (kb.get_vector("orla"), kb.get_vector("port")) == ([1, 2], [0, 0])
+    assert (kb.get_vector("orla"), kb.get_vector("port")) == ([1, 2], [1, 1])
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_spacys_linker_uses_ours_and_is_saved_with_it(venns, tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     ruler = nlp.add_pipe("entity_ruler")
-    config = {"use_gold_ents": True, "incl_context": False}
-    config["generate_empty_kb"] = {"@misc": "entity_search.EmptyKB.v1"}
+    config = {"generate_empty_kb": {"@misc": "entity_search.EmptyKB.v1"}}
     linker = nlp.add_pipe("entity_linker", config=config)
     linker.set_kb(lambda vocab: SpacyKnowledgeBase(vocab, 64, venns.path))
     nlp.initialize()
