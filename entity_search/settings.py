@@ -7,7 +7,7 @@ from .errors import InputError
 
 @dataclass(frozen=True)
 class Settings:
-    link_threshold: float = 0.5  # the confidence that a link needs
+    link_threshold: float = 0.4  # the confidence that a link needs
     max_cycles: int = 10  # of the multi-task search; 0 skips it
     n_threads: int = 1
 

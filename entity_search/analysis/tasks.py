@@ -63,7 +63,7 @@ class Tasks:
             *((ids, 0.5) for ids in self._score.values()),
             (self._same_type[:, :, 0], -0.6),
             (self._link_pair[:, _SAME], 0.5),
-            (self._link_pair[:, _DIFFERENT], -0.5),
+            (self._link_pair[:, _DIFFERENT], -1.0),
         ]
         return {self.space.names[i]: weight for ids, weight in blocks for i in ids.ravel()}
 

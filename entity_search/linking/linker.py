@@ -12,7 +12,7 @@ from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
 from ..tokens import Floats, Ints, Tokens
 from .features import CLASSES, FEATURES, class_of, describe_candidates
-from .names import Name, group_names
+from .names import Name, group_names, personal_words
 
 N_CANDIDATES = 4
 ENTITY_FEATURES = ("bias", "best", "longest", "mean", "votes", "n_names", "class_fit", "unnamed")
@@ -62,6 +62,7 @@ class Candidates(NamedTuple):
 
     entries: list[Sequence[Candidate]]  # best first
     n_name_words: list[int]
+    person_words: list[frozenset[str]]  # of a personal name
     classes: Floats
 
     def of_entity(self, members: Sequence[int], votes: Ints) -> tuple[list[Entry], Floats]:
@@ -71,14 +72,17 @@ class Candidates(NamedTuple):
             i for i in members if self.entries[i]
         ]
         entries = {c.entry.id: c.entry for i in voters for c in self.entries[i]}
+        if full_names := [i for i in voters if len(self.person_words[i]) > 1]:
+            entries = self._fitting(entries, full_names)
         if not entries:
             return [], np.zeros((0, len(ENTITY_FEATURES)), np.float32)
         column = {id: k for k, id in enumerate(entries)}
         odds, chosen = np.full((len(voters), len(entries)), _ABSENT), np.zeros(len(entries))
         for row, i in enumerate(voters):
             for k, candidate in enumerate(self.entries[i], 1):
-                odds[row, column[candidate.entry.id]] = max(candidate.log_odds, _ABSENT)
-                chosen[column[candidate.entry.id]] += votes[i] == k
+                if candidate.entry.id in column:
+                    odds[row, column[candidate.entry.id]] = max(candidate.log_odds, _ABSENT)
+                    chosen[column[candidate.entry.id]] += votes[i] == k
         lengths = np.array([self.n_name_words[i] for i in voters])
         fit = np.append(self.classes[list(members)].mean(0), 0.5)
         columns = (
@@ -95,6 +99,12 @@ class Candidates(NamedTuple):
             np.float32
         )
 
+    def _fitting(self, entries: dict[str, Entry], full_names: list[int]) -> dict[str, Entry]:
+        """Where "Venn" is Orla Venn, it cannot be John Venn, whoever else it usually means."""
+        named = {candidate.entry.id for i in full_names for candidate in self.entries[i]}
+        ours = frozenset().union(*(self.person_words[i] for i in full_names))
+        return {id: x for id, x in entries.items() if id in named or personal_words(x.name) <= ours}
+
 
 @dataclass(frozen=True)
 class Linker:
@@ -108,14 +118,18 @@ class Linker:
     def candidates(self, lookup: Lookup) -> Candidates:
         scores = iter(self._evaluators[0](lookup.rows).clip(-12, 6).tolist())
         n_mentions = len(lookup.classes)
-        candidates = Candidates([()] * n_mentions, [0] * n_mentions, lookup.classes)
+        candidates = Candidates(
+            [()] * n_mentions, [0] * n_mentions, [frozenset()] * n_mentions, lookup.classes
+        )
         for name, entries in zip(lookup.names, lookup.entries, strict=True):
             alone = [1 / (1 + np.exp(-next(scores))) for _ in entries]
             total = max(1.0, sum(alone) / 0.998)
             ranked = [Candidate(entry, p / total) for entry, p in zip(entries, alone, strict=True)]
             ranked.sort(key=lambda candidate: -candidate.probability)
+            best = ranked[:N_CANDIDATES]  # one list, which the multi-task features recognise
+            words = personal_words(name.text) if name.is_person else frozenset()
             for i in name.mentions:
-                candidates.entries[i] = ranked[:N_CANDIDATES]
+                candidates.entries[i], candidates.person_words[i] = best, words
                 candidates.n_name_words[i] = len(name.words)
         return candidates
 

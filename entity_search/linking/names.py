@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..encoder.facts import acronym
+from ..kb.names import name_key, without_qualifier
 from ..lexicon import FUNCTION_WORDS, TITLES
 from ..mentions.profiles import NAME, PRONOUN
 from ..tokens import Ints, Tokens
@@ -54,7 +55,9 @@ class Name:
             return
         yield Level.NAME, self.text
         yield Level.NAME, f"The {self.text}"
-        if untitled := _untitled(self.words):
+        untitled = _untitled(self.words)
+        is_family_name = len(untitled) == 1 and self.words[0].lower().rstrip(".") in ("mrs", "miss")
+        if untitled and not is_family_name:
             yield Level.UNTITLED, " ".join(untitled)
             if self.is_person and len(untitled) > 2:
                 yield Level.UNTITLED, f"{untitled[0]} {untitled[-1]}"
@@ -66,10 +69,11 @@ class Name:
         for ending, stems in _ENDINGS if self.words else ():
             if self.text.endswith(ending) and len(self.text) > len(ending) + 2:
                 yield from ((Level.INFLECTED, self.text[: -len(ending)] + stem) for stem in stems)
-        for n in range(min(len(self.words), 6) - 1, self.is_person, -1):
+        for n in range(min(len(self.words), 6) - 1, 1, -1):
             yield Level.PART, " ".join(self.words[-n:])
-            if n > 1:
-                yield Level.PART, " ".join(self.words[:n])
+            yield Level.PART, " ".join(self.words[:n])
+        if self.words[-2:-1] == ["of"]:  # "the Borough of Ellery"
+            yield Level.PART, self.words[-1]
 
 
 def group_names(tokens: Tokens, profiles: np.ndarray, spans: Ints) -> list[Name]:
@@ -91,6 +95,12 @@ def group_names(tokens: Tokens, profiles: np.ndarray, spans: Ints) -> list[Name]
         names[phrase, text].mentions.append(i)
     _add_fuller_forms(list(names.values()))
     return list(names.values())
+
+
+def personal_words(name: str) -> frozenset[str]:
+    """The words that tell one person from another: no titles, initials or qualifiers."""
+    words = name_key(without_qualifier(name).partition(",")[0]).split()
+    return frozenset(word for word in words if len(word) > 1) - TITLES - FUNCTION_WORDS
 
 
 def _untitled(words: list[str]) -> list[str]:

@@ -166,7 +166,8 @@ class _Describer:
             return NAME  # "editor Orla Venn"
         if tag in ("PRP", "PRP$", "WP", "WP$", "WDT") or self.lower[head] in lexicon.PRONOUNS:
             return PRONOUN
-        return NOMINAL if self.is_start[head] or not word.istitle() or tag != "NN" else NAME
+        is_capitalised = word.istitle() and not self.is_start[head]
+        return NAME if is_capitalised and tag in ("NN", "NNS") else NOMINAL
 
     def _is_possessive(self, end: int, head: int, kind: int) -> bool:
         word = self.lower[head]
