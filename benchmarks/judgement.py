@@ -104,7 +104,8 @@ def linking(model: str, folder: Path) -> Iterator[Outcome]:
 
 
 def main(model: list[str] | None = None, tokens: int = 100_000) -> None:
-    models, rows = model or ["default", "accurate"], {}
+    models = model or ["default", "accurate"]
+    rows: dict[str, list[str]] = {}
     with TemporaryDirectory() as folder:
         for each in models:
             cases = [*coreference(pipeline(model=each), tokens), *linking(each, Path(folder))]

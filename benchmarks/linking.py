@@ -6,6 +6,7 @@ The baseline links each entity's longest known name to the entry that the name m
 Without coreference, every mention is an entity of its own.
 """
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,7 +59,7 @@ def calibration(golds: Sequence[Document], predictions: Sequence[Document]) -> l
     for gold, found in zip(golds, predictions, strict=True):
         titles = {title_key(mention.link) for mention in gold.mentions}
         for id, confidence in (details.candidates[0] for details in found.links.values()):
-            outcomes[np.searchsorted(_BANDS[1:-1], confidence)].append(title_key(id) in titles)
+            outcomes[bisect(_BANDS[1:-1], confidence)].append(title_key(id) in titles)
     bands = (outcomes[i] for i in range(len(_BANDS) - 1))
     return [f"{100 * sum(band) / max(len(band), 1):.0f}% of {len(band)}" for band in bands]
 

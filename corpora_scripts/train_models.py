@@ -32,7 +32,7 @@ from entity_search.training.searches import trust_coreference
 from entity_search.training.train import Options, calibrated, lay_groundwork
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
-N_LAYERS, INNER = 5, 1024  # of the default
+N_LAYERS, INNER = 5, 768  # of the default
 
 
 @dataclass

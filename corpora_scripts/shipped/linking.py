@@ -19,7 +19,7 @@ _N_OWN_KBS = 16
 
 
 def learn_linker(
-    lessons: Sequence[Lesson], types: list[str], base: Path, large: KnowledgeBase, scratch: Path
+    lessons: Sequence[Lesson], types: Sequence[str], base: Path, large: KnowledgeBase, scratch: Path
 ) -> Linker:
     """`base` is the bundled knowledge base before any annotation was added to it."""
     lookups = [(lesson, look_up(large, lesson.evidence, types)) for lesson in lessons]

@@ -1,5 +1,6 @@
 """Take one document through every stage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def open_kb(path: str | Path | None) -> KnowledgeBase:
     return KnowledgeBase.open(shipped_folder() / "kb" / "wikipedia.kb" if path is None else path)
 
 
-def look_up(kb: KnowledgeBase, evidence: Evidence, types: list[str]) -> Lookup:
+def look_up(kb: KnowledgeBase, evidence: Evidence, types: Sequence[str]) -> Lookup:
     return Lookup.of(
         kb, evidence.tokens, evidence.profiles, evidence.names, (types, evidence.types)
     )

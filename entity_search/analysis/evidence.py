@@ -8,7 +8,7 @@ from ..coref.search import Clues
 from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
 from ..errors import InputError
-from ..formats.document import Document, in_order
+from ..formats.document import Document, Mention, in_order
 from ..mentions.cataphora import bind_forwards
 from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.dialogue import bind
@@ -52,13 +52,14 @@ def observe(
     encoder: Encoder | None, document: Document, *, given: bool, n_threads: int = 1
 ) -> Observation:
     """With `given`, the document's mentions are taken as they are, in order."""
+    labels: list[Mention] = []
     if encoder is None:
         if not given:
             raise InputError(
                 "this model has no encoder, so it cannot find mentions: set given_mentions, "
                 "or pass --gold-mentions"
             )
-        tokens, labels = document.tokens(), []
+        tokens = document.tokens()
         grammar, mentions = read_parse(document, in_order(document.mentions))
     else:
         tokens, labels = read_transcript(document)

@@ -61,7 +61,8 @@ class Policy:
             np.full(shape, -np.inf, np.float32),
             np.zeros(shape[0], np.int32),
         )
-        _search.prune_and_score(State(clues), *self.evaluators, *survivors)
+        pruner, scorer = self.evaluators
+        _search.prune_and_score(State(clues), pruner, scorer, *survivors)
         return survivors
 
 

@@ -16,7 +16,8 @@ from .windows import Window, Windower
 
 _BLOCK = 96  # mentions whose antecedents are scored in one call
 _N_RECENT = 320  # earlier mentions that a block sees, besides those found by their head
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class WordScores(NamedTuple):
@@ -86,7 +87,8 @@ class Encoder:
 
     def antecedents(self, vectors: Floats, facts: Ints, n_threads: int) -> tuple[Ints, Floats]:
         """Each mention's likeliest antecedents (-1 for none) and their logits, both (n, k)."""
-        previous, latest = [], {}
+        latest: dict[int, int] = {}
+        previous = []
         for i, head in enumerate(facts[:, COLUMN["head"]].tolist()):
             previous.append(latest.get(head, i))
             latest[head] = i

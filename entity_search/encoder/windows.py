@@ -29,9 +29,8 @@ class Window:
 class Windower:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._open, self._close, self.unknown = map(
-            tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
-        )
+        markers = tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False)
+        self._open, self._close, self.unknown = markers.ids
         self._word = lru_cache(maxsize=1 << 16)(self._read_word)
 
     def __call__(self, tokens: Tokens, size: int = MAX_PIECES) -> Iterator[Window]:

@@ -32,7 +32,7 @@ class Augmenter:
 
     def __init__(self, examples: Iterable[Example]) -> None:
         votes: dict[str, Counter[int]] = {}
-        common = set()
+        common: set[str] = set()
         for example in examples:
             common.update(word for word in example.tokens.words if word.islower())
             genders = example.genders()

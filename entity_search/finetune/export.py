@@ -17,7 +17,7 @@ from ..storage import Files, to_json
 from .graph import FUSED, SCALES, transformer_graph
 from .heads import LEXICAL_WIDTH, MENTION_WIDTH
 from .network import Network, Shape
-from .pairs import N_ANTECEDENTS
+from .pairs import N_EXPORTED
 
 _OPSET = 17
 
@@ -44,7 +44,7 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Files
         {"states": states, "lexical": torch.ones(9, LEXICAL_WIDTH), "spans": spans},
         ["vectors", "types", "genders"],
     )
-    vectors = torch.zeros(N_ANTECEDENTS + 3, MENTION_WIDTH + 2 * LEXICAL_WIDTH)
+    vectors = torch.zeros(N_EXPORTED + 3, MENTION_WIDTH + 2 * LEXICAL_WIDTH)
     facts = torch.zeros(len(vectors), len(COLUMNS), dtype=torch.long)
     pairs = _trace(
         network.pairs,
@@ -53,7 +53,7 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Files
     )
     settings = {
         **asdict(shape),
-        "n_antecedents": N_ANTECEDENTS,
+        "n_antecedents": N_EXPORTED,
         "seen": sorted(set(seen)),
     }
     return {

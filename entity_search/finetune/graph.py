@@ -33,12 +33,23 @@ class _Graph:
         self.nodes.append(helper.make_node(kind, inputs, [name], **attributes))
         return name
 
-    def linear(self, x: str, module: str) -> str:
+    def linear(self, x: str, module: str, n_parts: int = 1) -> list[str]:
+        """The output in parts. It is the weights that are split, once, when the graph loads."""
         name = f"{module}.weight"
         integers, scales = _quantise(self.weights[name], _WEIGHT_RANGE)
-        weight = self.constant(name, integers.T), self.constant(name + SCALES, scales)
-        bias = self.constant(f"{module}.bias")
-        return self.op("DynamicQuantizeMatMul", x, *weight, "", bias, domain=FUSED)
+        wholes = self.constant(name, integers.T), self.constant(name + SCALES, scales)
+        parts = (self.split(whole, n_parts) for whole in (*wholes, self.constant(f"{module}.bias")))
+        return [
+            self.op("DynamicQuantizeMatMul", x, weight, scale, "", bias, domain=FUSED)
+            for weight, scale, bias in zip(*parts, strict=True)
+        ]
+
+    def split(self, name: str, n_parts: int) -> list[str]:
+        if n_parts == 1:
+            return [name]
+        parts = [f"{name}.{i}" for i in range(n_parts)]
+        self.nodes.append(helper.make_node("Split", [name], parts, axis=-1))
+        return parts
 
     def add_norm(self, x: str, y: str, module: str) -> str:
         """Sum, since ONNX Runtime would fuse Add and the norm into a much slower operator."""
@@ -46,14 +57,13 @@ class _Graph:
         return self.op("LayerNormalization", self.op("Sum", x, y), *weights, epsilon=EPSILON)
 
     def layer(self, states: str, module: str, n_heads: int) -> str:
-        qkv = [f"{module}.{part}" for part in ("query", "key", "value")]
-        together = self.linear(states, f"{module}.qkv")
-        self.nodes.append(helper.make_node("Split", [together], qkv, axis=2))
+        qkv = self.linear(states, f"{module}.qkv", 3)
         attended = self.op("MultiHeadAttention", *qkv, domain=FUSED, num_heads=n_heads)
-        merged = self.linear(attended, f"{module}.merge")
+        [merged] = self.linear(attended, f"{module}.merge")
         states = self.add_norm(merged, states, f"{module}.first_norm")
-        inner = self.op("Gelu", self.linear(states, f"{module}.up"), domain=FUSED)
-        return self.add_norm(self.linear(inner, f"{module}.down"), states, f"{module}.second_norm")
+        inner = self.op("Gelu", *self.linear(states, f"{module}.up"), domain=FUSED)
+        [change] = self.linear(inner, f"{module}.down")
+        return self.add_norm(change, states, f"{module}.second_norm")
 
 
 def _quantise(rows: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,7 @@
 """Score antecedents coarse to fine (Lee, He and Zettlemoyer 2018), from vectors and facts."""
 
+from itertools import accumulate
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -7,11 +9,11 @@ from torch.nn import functional as F
 from ..encoder.facts import COLUMN, N_WORDS
 from .heads import IMPOSSIBLE, LEXICAL_WIDTH, MENTION_WIDTH
 
-N_ANTECEDENTS = 32
+N_ANTECEDENTS = 32  # in training, while the coarse scores are poor
+N_EXPORTED = 8
 _WIDTH = 128
 _N_DISTANCES = 24
-_N_VALUES = _N_DISTANCES  # no category takes more
-_N_CATEGORIES = 10
+_N_VALUES = [_N_DISTANCES, 11, 9, 3, 5, 6, 8, 4, 4, 2]  # of each category
 _N_MEASURES = 4
 
 
@@ -57,7 +59,7 @@ def _categories(mention: _Facts, other: _Facts) -> Tensor:
         + 2 * (mention["anchor"] == other["governor"]).long(),
         same("governor"),
     ]
-    return torch.stack(categories, -1) + torch.arange(_N_CATEGORIES) * _N_VALUES
+    return torch.stack(categories, -1) + torch.tensor([0, *accumulate(_N_VALUES[:-1])])
 
 
 def _overlaps(mention: _Facts, other: _Facts) -> list[Tensor]:
@@ -72,7 +74,7 @@ class PairScorer(nn.Module):
         super().__init__()
         self.as_mention = nn.Linear(MENTION_WIDTH, 3 * _WIDTH + 5 + _N_DISTANCES)
         self.as_antecedent = nn.Linear(MENTION_WIDTH, 3 * _WIDTH)
-        self.features = nn.Linear(_WIDTH + _N_CATEGORIES * _N_VALUES + _N_MEASURES, _WIDTH)
+        self.features = nn.Linear(_WIDTH + sum(_N_VALUES) + _N_MEASURES, _WIDTH)
         nn.init.normal_(self.features.weight[:, _WIDTH:], std=0.3)
         self.hidden, self.out = nn.Linear(_WIDTH, _WIDTH // 2), nn.Linear(_WIDTH // 2, 1)
 
@@ -80,7 +82,7 @@ class PairScorer(nn.Module):
         """For the mentions `rows`: their likeliest antecedents, fine scores, coarse scores.
 
         A score is a logit against 0 for "no antecedent"; it is IMPOSSIBLE for padding.
-        There must be at least N_ANTECEDENTS vectors.
+        There must be at least as many vectors as antecedents are kept.
         """
         hidden, *strings = vectors.split([MENTION_WIDTH, LEXICAL_WIDTH, LEXICAL_WIDTH], -1)
         hidden = F.dropout(hidden, 0.2, self.training)
@@ -97,13 +99,14 @@ class PairScorer(nn.Module):
         later = torch.arange(vectors.shape[0]) >= rows[:, None]
         coarse = (coarse + gates[:, 4:] - 4).masked_fill(later, IMPOSSIBLE)
 
-        kept, best = coarse.topk(N_ANTECEDENTS)
+        n_kept = N_ANTECEDENTS if self.training else N_EXPORTED
+        kept, best = coarse.topk(n_kept)
         other = _Facts(facts[best])
         measures = [*(cosine.gather(1, best) for cosine in cosines), *_overlaps(mention, other)]
         dense = torch.cat([product[:, None] * other_product[best], torch.stack(measures, -1)], -1)
         weights = self.features.weight.T
         fine = dense @ torch.cat([weights[:_WIDTH], weights[-_N_MEASURES:]]) + self.features.bias
-        one_hot = torch.zeros(best.shape[0], N_ANTECEDENTS, _N_CATEGORIES * _N_VALUES)
+        one_hot = torch.zeros(best.shape[0], n_kept, sum(_N_VALUES))
         one_hot = one_hot.scatter(2, _categories(mention, other), 1.0)
         fine = fine + one_hot @ weights[_WIDTH:-_N_MEASURES]
         fine = (fine + summand[:, None] + other_summand[best]).relu()

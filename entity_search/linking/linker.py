@@ -1,5 +1,6 @@
 """Score each mention's candidates, and in the end each entity's."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from .names import Name, group_names, personal_words
 N_CANDIDATES = 4
 ENTITY_FEATURES = ("bias", "best", "longest", "mean", "votes", "n_names", "class_fit", "unnamed")
 ENTITY_PRIOR = {**dict.fromkeys(ENTITY_FEATURES, 0.0), "best": 0.5, "longest": 0.4, "mean": 0.1}
+_HOPELESS = 0.03  # a common noun whose entries are this unlikely has no candidates
 _ABSENT = -7.0  # the log-odds of an entry for a name that does not lead to it
 
 
@@ -26,7 +28,7 @@ class Candidate(NamedTuple):
 
     @property
     def log_odds(self) -> float:
-        return float(np.log(self.probability / (1 - self.probability)))
+        return math.log(self.probability / (1 - self.probability))
 
 
 class Lookup(NamedTuple):
@@ -122,11 +124,13 @@ class Linker:
             [()] * n_mentions, [0] * n_mentions, [frozenset()] * n_mentions, lookup.classes
         )
         for name, entries in zip(lookup.names, lookup.entries, strict=True):
-            alone = [1 / (1 + np.exp(-next(scores))) for _ in entries]
+            alone = [1 / (1 + math.exp(-next(scores))) for _ in entries]
             total = max(1.0, sum(alone) / 0.998)
             ranked = [Candidate(entry, p / total) for entry, p in zip(entries, alone, strict=True)]
             ranked.sort(key=lambda candidate: -candidate.probability)
             best = ranked[:N_CANDIDATES]  # one list, which the multi-task features recognise
+            if not name.words and sum(alone) < _HOPELESS:
+                continue
             words = personal_words(name.text) if name.is_person else frozenset()
             for i in name.mentions:
                 candidates.entries[i], candidates.person_words[i] = best, words

@@ -63,10 +63,10 @@ def describe(
     describer = _Describer(tokens, grammar, int(facts[:, COLUMN["head"] :].max(initial=0)) + 1)
     persons = [False] * len(mentions) if is_person is None else is_person.tolist()
     columns: defaultdict[str, list] = defaultdict(list)
-    for span, head, person in zip(
+    for (start, end, anchor), head, person in zip(
         mentions.spans.tolist(), mentions.heads.tolist(), persons, strict=True
     ):
-        for name, value in describer.fields(*span, head, person).items():
+        for name, value in describer.fields(start, end, anchor, head, person).items():
             columns[name].append(value)
     names = np.array(columns.pop("name_span", []), np.int32).reshape(-1, 2)
     for name, values in columns.items():

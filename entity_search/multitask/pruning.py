@@ -31,7 +31,7 @@ class Actions:
 
         arrays = problem.arrays
         rows, ids = problem.graph.local_features(arrays.start)
-        parts = [(rows, ids, np.ones(len(rows), np.float32))]
+        parts: list[tuple[np.ndarray, ...]] = [(rows, ids, np.ones(len(rows), np.float32))]
         for first, unary_ids, values in problem.unary_features():
             row, column = np.nonzero(unary_ids >= 0)
             parts.append((first + row, unary_ids[row, column], values[row, column]))

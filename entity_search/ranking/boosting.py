@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..tokens import ints
 from .ranker import Forest, Ranker
 
 
@@ -56,7 +57,8 @@ class Boosting:
 
 def flatten(trees: list[dict[str, Any]]) -> Forest:
     """Number the nodes of LightGBM's trees breadth first."""
-    roots, depths, nodes = [], [], []
+    nodes: list[tuple[int, int, float, float]] = []
+    roots, depths = [], []
     for tree in trees:
         roots.append(len(nodes))
         queue = [(tree["tree_structure"], 0)]
@@ -71,5 +73,6 @@ def flatten(trees: list[dict[str, Any]]) -> Forest:
     # Rounding down keeps every comparison with a single-precision feature as it was.
     thresholds = exact.astype(np.float32)
     thresholds = np.where(thresholds > exact, np.nextafter(thresholds, -np.inf), thresholds)
-    integers = (np.asarray(x).astype(np.int32) for x in (roots, depths, columns, children))
-    return Forest(*integers, thresholds, values.astype(np.float32))
+    return Forest(
+        ints(roots), ints(depths), ints(columns), ints(children), thresholds, values.astype("f")
+    )

@@ -62,7 +62,7 @@ class RankingSvm:
             return Ranker()
         differences = np.concatenate(pairs)
         scales = np.sqrt(np.square(differences).mean(0)) + 1e-3
-        signs = np.resize(np.float32([1, -1]), len(differences))
+        signs = np.resize(np.array([1, -1], np.float32), len(differences))
         svm = LinearSVC(C=0.05, fit_intercept=False, dual=False)
         svm.fit(differences * signs[:, None] / scales, signs)
         return Ranker(dict(zip(names, (svm.coef_[0] / scales).tolist(), strict=True)))

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
+import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import InputError
@@ -13,22 +14,23 @@ from . import KEY, RECORD_FORMAT
 
 def word_tokens(doc: Doc) -> list[int]:
     """The token of each word: white-space tokens are no words."""
-    return [token.i for token in doc if not token.is_space]
+    return np.flatnonzero(doc.to_array("IS_SPACE") == 0).tolist()
 
 
 def read_doc(doc: Doc, mentions_key: str | None = None, id: str = "") -> Document:
     """The words, speakers and parse of `doc`, with the span group `mentions_key` as mentions."""
     indices = word_tokens(doc)
-    tokens = [doc[i] for i in indices]
-    document = Document(id, doc.text, [t.idx for t in tokens], [t.idx + len(t) for t in tokens])
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2)[indices].T
+    document = Document(id, doc.text, starts.tolist(), (starts + lengths).tolist())
     if doc.spans.get("speakers"):
         document.speakers = [""] * len(indices)
         for span in doc.spans["speakers"]:
             start, end = document.words_at(span.start_char, span.end_char)
             document.speakers[start:end] = [span.label_] * (end - start)
     if doc.has_annotation("TAG"):
-        document.tags = [token.tag_ for token in tokens]
+        document.tags = [doc[i].tag_ for i in indices]
     if doc.has_annotation("DEP"):
+        tokens = [doc[i] for i in indices]
         positions = {token: position for position, token in enumerate(indices)}
         document.deps = [token.dep_ for token in tokens]
         document.governors = [positions.get(t.head.i, i) for i, t in enumerate(tokens)]

@@ -81,7 +81,9 @@ def _fit_strings(rows: list[list[str]], labels: np.ndarray, n_classes: int) -> C
     least = 2 if len(rows) > 2000 else 1
     index = {s: i for i, s in enumerate(s for s, count in counts.items() if count >= least)}
     cells = [(i, index[s]) for i, row in enumerate(rows) for s in row if s in index]
-    matrix = csr_array((np.ones(len(cells)), tuple(np.int32(cells).T)), (len(rows), len(index)))
+    matrix = csr_array(
+        (np.ones(len(cells)), tuple(np.array(cells, np.int32).T)), (len(rows), len(index))
+    )
     return replace(_fit(matrix, labels, n_classes, c=1.0), vocabulary=list(index))
 
 

@@ -75,15 +75,15 @@ def weigh(policy: Policy, held_out: Sequence[Lesson], keeping: Keeping) -> tuple
         (with_merge_cost(policy, cost), [replace(keeping, in_entity=x) for x in _KEEP_IN_ENTITY])
         for cost in _MERGE_COSTS
     ]
-    scores = {}
+    scores = []
     for costed, keepings in options:
         clusters = [follow(x.evidence.clues, costed(x.evidence.clues).chosen()) for x in held_out]
         for each in keepings:
             guesses = [
                 clustered(x, found, each) for x, found in zip(held_out, clusters, strict=True)
             ]
-            scores[len(scores)] = conll([x.gold for x in held_out], guesses), costed, each
-    return max(scores.values(), key=lambda item: item[0])[1:]
+            scores.append((conll([x.gold for x in held_out], guesses), costed, each))
+    return max(scores, key=lambda item: item[0])[1:]
 
 
 def trust_coreference(model: Model, held_out: Sequence[Lesson], kb: KnowledgeBase) -> Model:
