@@ -83,8 +83,10 @@ class Analyser:
     ) -> Document:
         model, n_mentions = self.model, len(evidence.mentions)
         groups = entities.group(evidence, decisions.clusters, model.keeping)
-        best_types = entities.entity_types(groups, decisions.type_scores)
         rankings = entities.entity_links(groups, model.linker, candidates, decisions.links)
+        if self.settings.max_cycles:
+            groups, rankings = entities.join_by_link(groups, rankings, evidence)
+        best_types = entities.entity_types(groups, decisions.type_scores)
         types, links, details = [""] * n_mentions, [""] * n_mentions, {}
         for n, (members, type, ranked) in enumerate(zip(groups, best_types, rankings, strict=True)):
             link = ""

@@ -11,6 +11,7 @@ from ..tokens import Ints
 from .evidence import Evidence
 from .model import Keeping
 
+_SURE_LINK = 0.5
 _DOUBT = -4.0  # the most that one mention can count against a type
 
 
@@ -49,6 +50,25 @@ def entity_links(
     entities: list[list[int]], linker: Linker, candidates: Candidates, votes: Ints
 ) -> list[list[Candidate]]:
     return [linker.of_entity(candidates, members, votes) for members in entities]
+
+
+def join_by_link(
+    entities: list[list[int]], rankings: list[list[Candidate]], evidence: Evidence
+) -> tuple[list[list[int]], list[list[Candidate]]]:
+    """Entities that are surely one entry are one entity. People are left to their names, since
+    a family shares its surname's entry. The link threshold plays no part in this."""
+    is_personal = evidence.profiles["is_personal_name"].tolist()
+    joined: dict[object, tuple[list[int], list[Candidate]]] = {}
+    for members, ranked in zip(entities, rankings, strict=True):
+        is_sure = ranked and ranked[0].probability > _SURE_LINK
+        key = (
+            ranked[0].entry.id
+            if is_sure and not any(is_personal[i] for i in members)
+            else members[0]
+        )
+        earlier, best = joined.get(key, ([], ranked))
+        joined[key] = sorted(earlier + members), best
+    return [members for members, _ in joined.values()], [best for _, best in joined.values()]
 
 
 def link_details(ranked: list[Candidate], threshold: float) -> tuple[str, LinkDetails]:

@@ -179,6 +179,19 @@ cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexc
     return n_both < min(n_ours, n_theirs)
 
 
+cdef bint is_short_name(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    """Given that they do not clash: is one a usual form of the other, as "Venn" of "Mr. Venn"?"""
+    if not mention.is_personal_name or cluster.last_personal_name < 0:
+        return False
+    if mention.title == cluster.title:
+        return True
+    if mention.title == 0:  # a Mrs or a Miss goes by her given name, not by her surname
+        return cluster.title < 3 or (
+            cluster.name_words[1] >= 0 and mention.name_words[0] == cluster.name_words[0]
+        )
+    return mention.title == 1 and cluster.n_of_gender[0] > cluster.n_of_gender[1]
+
+
 cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil:
     """A new cluster comes in as zeros."""
     cdef int i, n

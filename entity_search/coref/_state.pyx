@@ -4,7 +4,14 @@ cimport cython
 from libc.math cimport expf, logf
 from libc.string cimport memcpy, memset
 
-from ._features cimport add_member, describe_cluster, describe_mention, identities_clash, pool_pair
+from ._features cimport (
+    add_member,
+    describe_cluster,
+    describe_mention,
+    identities_clash,
+    is_short_name,
+    pool_pair,
+)
 from ._types cimport N_NAME_WORDS, NAME, NOMINAL, PRONOUN
 
 import numpy as np
@@ -216,6 +223,7 @@ cdef class State:
                 out.pronoun_gender_agreement = gender
             else:
                 out.gender_agreement = gender
+            out.short_name = is_short_name(mention, &self.clusters[action])
             out.confidence = logf(self.confidences[self.mention] + FLOOR)
             out.cluster_confidence = logf(self.clusters[action].confidence / size + FLOOR)
         if mention.kind == NAME:

@@ -145,6 +145,7 @@ cdef struct Features:
     float pronoun_gender_agreement
     float confidence
     float cluster_confidence
+    float short_name
     float new_name
     float new_pronoun
     float new_indefinite

@@ -22,7 +22,9 @@ _PRIOR = {
     _RANKER: 0.4,
     **dict.fromkeys((*FEATURES[len(SYMBOLIC) :], *_ALSO_WEIGHED), 0.0),
     **dict.fromkeys(_ENCODER, 0.5),
-    "acronym_match": 1.5,  # too rare for the trees or the encoder to trust as it deserves
+    # These are too rare in short documents to earn the trust that they deserve.
+    "acronym_match": 1.5,
+    "short_name": 2.5,
 }
 _COLUMNS = [FEATURES.index(name) for name in list(_PRIOR)[1:]]
 _STIFFNESS = 10.0

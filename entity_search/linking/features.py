@@ -88,6 +88,11 @@ def class_of(type: str) -> int:
     return _CLASS_OF.get(type, -1)
 
 
+def is_impersonal(type: str) -> bool:
+    """Gods and fictional people may be filed as abstract, so that class does not count."""
+    return class_of(type) > 0 and CLASSES[class_of(type)] != "ABSTRACT"
+
+
 def describe_candidates(
     kb: KnowledgeBase, tokens: Tokens, names: Sequence[Name], starts: np.ndarray, classes: Floats
 ) -> tuple[list[list[Entry]], Floats]:

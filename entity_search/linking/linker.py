@@ -12,7 +12,7 @@ from ..kb.store import Entry, KnowledgeBase
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
 from ..tokens import Floats, Ints, Tokens
-from .features import CLASSES, FEATURES, class_of, describe_candidates
+from .features import CLASSES, FEATURES, class_of, describe_candidates, is_impersonal
 from .names import Name, group_names, personal_words
 
 N_CANDIDATES = 4
@@ -74,6 +74,8 @@ class Candidates(NamedTuple):
             i for i in members if self.entries[i]
         ]
         entries = {c.entry.id: c.entry for i in voters for c in self.entries[i]}
+        if any(self.person_words[i] for i in voters) and self.classes[voters, 0].mean() > 0.9:
+            entries = {id: x for id, x in entries.items() if not is_impersonal(x.type)}
         if full_names := [i for i in voters if len(self.person_words[i]) > 1]:
             entries = self._fitting(entries, full_names)
         if not entries:

@@ -64,3 +64,11 @@ def test_raising_the_threshold_only_removes_links():
 
     (rest, low), (same, middle), (again, high) = map(linked, (0.0, 0.5, 0.99))
     assert rest == same == again and low > middle > high
+
+
+@pytest.mark.parametrize(
+    "text", ["Clara Roubaix sang first. Then Roubaix bowed.", "Mrs. Veldoria said that she slept."]
+)
+def test_a_person_is_not_linked_to_a_namesake(tmp_path, text):
+    doc = pipeline(kb=table_kb(tmp_path, *ROWS), link_threshold=0.0)(text)
+    assert doc._.entities[0].type == "PERSON" and links(doc) == {}
