@@ -3,6 +3,8 @@
 The search goes from left to right, and so could only offer such a pronoun someone earlier.
 """
 
+from bisect import bisect_left
+
 import numpy as np
 
 from ..lexicon import FEMININE, MASCULINE
@@ -36,7 +38,7 @@ def bind_forwards(
             continue
         if tokens.words[start - 1] != "," and grammar.tags[first] != "IN":
             continue
-        for k in range(int(np.searchsorted(starts, first)), i):
+        for k in range(bisect_left(starts, first), i):
             if is_gendered[k]:
                 own, other = (
                     genders[i, profiles["gender"][k]],
