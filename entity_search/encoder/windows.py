@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -28,8 +29,9 @@ class Window:
 
 class Windower:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-        markers = tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False)
+        # From release 1.0 of tokenizers on, only the compiled form encodes.
+        self._tokenizer: Any = getattr(tokenizer, "compile", lambda: tokenizer)()
+        markers = self._tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False)
         self._open, self._close, self.unknown = markers.ids
         self._word = lru_cache(maxsize=1 << 16)(self._read_word)
 
