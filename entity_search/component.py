@@ -139,6 +139,14 @@ class EntitySearch(Pipe):
         kb = analyser.kb if self._sources["kb"] else None
         self._model = train(gold_documents(get_examples()), [], analyser.model, kb, options)
 
+    def update(
+        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **kwargs: Any
+    ) -> dict[str, float]:
+        """All is learned in `initialize`, but spaCy's loggers need a loss from every pipe."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        return losses
+
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from .spacy_io.examples import score_examples
 

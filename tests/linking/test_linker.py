@@ -4,7 +4,7 @@ import pytest
 from pipelines import ARTICLES, default_pipeline, links, pipeline, table_kb
 
 ROWS = [
-    "p1,Inés Roubaix,,PERSON,cellist,3",
+    "p1,Inés Roubaix,Roubaix,PERSON,cellist,3",
     "p2,Hugo Roubaix,Roubaix,PERSON,banker,900",
     "p3,Tom Baker,Baker,PERSON,sculptor,50",
     "g1,Lake Orrin,,PLACE,,",
@@ -49,9 +49,9 @@ def test_nothing_is_guessed_or_taken_from_the_bundled_kb(nlp, text):
 
 
 def test_runners_up_share_the_probability(nlp):
-    [entity] = nlp("Tamsin Reach smiled.")._.entities
+    [entity] = nlp("Roubaix smiled.")._.entities
     ids, confidences = zip(*entity.candidates, strict=True)
-    assert set(ids) == {"p4", "o2"}
+    assert ids == ("p2", "p1")
     assert confidences[0] > confidences[1] and sum(confidences) < 1
 
 

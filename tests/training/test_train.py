@@ -152,4 +152,4 @@ def test_spacy_train_evaluate_and_package(tmp_path):
     run("package", "out/model-best", ".", "--build", "none", "--name", "crew")
     [packaged] = tmp_path.glob("en_crew-*/en_crew/en_crew-*")
     assert spacy.load(packaged)(NEW.text)._.entities[0].type == "CREW"
-    assert "entity" in " ".join(json.loads((packaged / "meta.json").read_text())["requirements"])
+    assert "entity_search>=" in (packaged.parents[1] / "meta.json").read_text()
