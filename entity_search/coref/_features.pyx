@@ -3,7 +3,7 @@
 from libc.math cimport log2f
 from libc.string cimport memset
 
-from ._types cimport N_NAME_WORDS, N_WORDS, NAME, PRONOUN
+from ._types cimport N_NAME_WORDS, N_WORDS, NAME, PRONOUN, SUBJECT
 
 import numpy as np
 
@@ -11,9 +11,6 @@ cdef Profile _profile
 cdef Features _features
 PROFILE = np.asarray(<Profile[:1]>&_profile).dtype
 FEATURES = np.asarray(<Features[:1]>&_features).dtype.names
-
-cdef enum:
-    SUBJECT = 1  # as in mentions.profiles.ROLES
 
 
 cdef inline float scaled(int count) noexcept nogil:

@@ -12,7 +12,7 @@ from ._features cimport (
     is_short_name,
     pool_pair,
 )
-from ._types cimport N_NAME_WORDS, NAME, NOMINAL, PRONOUN
+from ._types cimport N_NAME_WORDS, NAME, NOMINAL, PRONOUN, SUBJECT
 
 import numpy as np
 
@@ -122,7 +122,11 @@ cdef class State:
         return NEW
 
     cdef bint forbids(self, int cluster) noexcept nogil:
-        return identities_clash(&self.profiles[self.mention], &self.clusters[cluster])
+        cdef const Profile* mention = &self.profiles[self.mention]
+        cdef const Profile* last = &self.profiles[self.clusters[cluster].last]
+        if last.role == SUBJECT and last.governor == mention.opposed:
+            return True
+        return identities_clash(mention, &self.clusters[cluster])
 
     cdef void _offer(self, int cluster) noexcept nogil:
         if cluster >= 0 and self.offered[cluster] != self.mention and not self.forbids(cluster):

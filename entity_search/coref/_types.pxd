@@ -7,6 +7,9 @@ cdef enum Kind:
     NOMINAL
     PRONOUN
 
+cdef enum:
+    SUBJECT = 1  # as in mentions.profiles.ROLES
+
 
 # One mention. Positions count words, strings are numbered within the document, and -1 is none.
 cdef struct Profile:
@@ -31,6 +34,7 @@ cdef struct Profile:
     int governor
     int subject  # the head that it is predicated of
     int apposed  # the head that it is in apposition to
+    int opposed  # the verb whose subject it cannot be
     int category  # semantic class, from the words alone
     int head_string
     int string

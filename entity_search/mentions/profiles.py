@@ -31,7 +31,7 @@ ROLES = (
     "vocative",
     "expl",
 )
-SUBJECT, OBJECT, VOCATIVE = 1, 2, 10
+SUBJECT, OBJECT, OBLIQUE, VOCATIVE = 1, 2, 4, 10
 _ROLES = {label: role for role, labels in enumerate(ROLES) for label in labels.split()}
 _DETERMINERS = {
     word: i
@@ -81,11 +81,20 @@ def describe(
         profiles["is_personal_name"][is_name] = votes & (profiles["plural"][is_name] == 0)
         before = (tokens.lower[i - 1] if i else "" for i in names[:, 0].tolist())
         profiles["is_personal_name"][[word in ("a", "an", "the") for word in before]] = 0  # a role
+    profiles["opposed"] = -1 if is_person is None else _opposed(tokens, profiles, is_person)
     n_strings = next(describer.counter)
     is_i = profiles["pronoun"] == lexicon.PRONOUNS["i"].lemma
     has_voice = is_i & (profiles["speaker"] >= 0) & (profiles["quote"] < 0)
     profiles["voice"] = np.where(has_voice, n_strings + profiles["speaker"], -1)
     return Described(profiles, n_strings + len(tokens.speaker_names), names)
+
+
+def _opposed(tokens: Tokens, profiles: np.ndarray, is_person: Bools) -> np.ndarray:
+    """In "the pilot met the guide" the two differ, though not in "she worked as the guide"."""
+    follows_as = [tokens.lower[start - 1] == "as" for start in profiles["start"].tolist()]
+    is_definite = profiles["determiner"] == DETERMINERS.index("definite")
+    is_argument = np.isin(profiles["role"], (OBJECT, OBLIQUE)) & ~np.array(follows_as, bool)
+    return np.where(is_person & is_definite & is_argument, profiles["governor"], -1)
 
 
 class _Describer:

@@ -50,3 +50,8 @@ def test_people_who_share_a_surname_stay_apart():
         {"Mr. Quill"},
         {"Mrs. Quill"},
     ]
+
+
+def test_a_verb_s_subject_and_object_are_two_people():
+    doc = default_pipeline(model="accurate")("The chief praised the writer and bought her book.")
+    assert doc[1]._.entity != doc[4]._.entity
