@@ -8,7 +8,7 @@ Wikipedia's size. The accurate model is trained first, and the default is distil
 """
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +24,7 @@ from entity_search.analysis.model import Model
 from entity_search.encoder.runtime import Encoder
 from entity_search.encoder.windows import Windower
 from entity_search.finetune.distil import model_labelled, shrink
+from entity_search.finetune.examples import Coverage
 from entity_search.finetune.export import export
 from entity_search.finetune.train import Corpus, load_checkpoint, pretrained, train
 from entity_search.formats import corpora
@@ -68,6 +69,19 @@ class Workshop:
         train(network, tokenizer, parts, self.work / "default.pt", rate=1.2)
         return Encoder(export(network, tokenizer, self.data.fingerprints()))
 
+    def refined(self, accurate: Model) -> Model:
+        """A last round for the pair scorer alone, in which WinoBias's two occupations are two
+        people. Taught its pronouns only, the scorer takes any two occupations for one."""
+        gum, _, gap, winobias = self.data
+        network = load_checkpoint(self.work / "accurate.pt").requires_grad_(False)
+        network.pairs.requires_grad_(True)
+        tokenizer = pretrained(PRETRAINED, gum, 1)[1]
+        distinct = [replace(example, coverage=Coverage.ENTITIES) for example in winobias]
+        parts = [Corpus(gum, 0.5), Corpus(gap, 0.15), Corpus(distinct, 1)]
+        train(network, tokenizer, parts, self.work / "refined.pt", rate=0.3)
+        files = export(network, tokenizer, self.data.fingerprints())
+        return replace(accurate, encoder=Encoder(files))
+
     def model(self, encoder: Encoder) -> Model:
         """All that lies above an encoder. Whatever weighs its scores is learned on GUM dev."""
         parts = (corpora.gum(self.root / "gum", x, commercial=True) for x in ("train", "dev"))
@@ -101,8 +115,9 @@ def main(
         shop.model(shop.accurate_encoder()).save(work / "accurate")
     if not (work / "default").exists():
         shop.model(shop.default_encoder(Model.load(work / "accurate"))).save(work / "default")
-    for name in ("accurate", "default"):  # beside its card
-        storage.write_files(Model.load(work / name).to_files(), output / name)
+    accurate, default = shop.refined(Model.load(work / "accurate")), Model.load(work / "default")
+    for name, model in (("accurate", accurate), ("default", default)):  # beside its card
+        storage.write_files(model.to_files(), output / name)
 
 
 if __name__ == "__main__":
