@@ -17,6 +17,8 @@ demo: setup
 test: setup
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# cython-lint calls pycodestyle by name.
+lint: export PATH := $(CURDIR)/$(BIN):$(PATH)
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -3,6 +3,7 @@
     python benchmarks/own_data.py CORPORA ontogum|litbank|gum [--dev]
 
 CORPORA holds clones named gum and litbank. A model that is already in `--work` is reused.
+LitBank has no trees, so en_core_web_sm gives the heads for head match. Our model never sees them.
 """
 
 import json
@@ -15,7 +16,7 @@ import typer
 from markdown_table import print_table
 
 from entity_search.analysis.analyser import Analyser
-from entity_search.analysis.predict import predict
+from entity_search.analysis.predict import predict, with_grammar
 from entity_search.formats.corpora import gum, litbank
 from entity_search.formats.document import Document
 from entity_search.formats.files import to_docbin
@@ -51,7 +52,7 @@ def main(
     folder = work / f"{corpus}-{model}"
     if not (cost := folder / "cost.json").exists():
         cost.write_text(json.dumps(train(corpora, corpus, model, folder)))
-    golds = read(corpora, corpus, "dev" if dev else "test")
+    golds = list(with_grammar(read(corpora, corpus, "dev" if dev else "test"), "en_core_web_sm"))
     found = predict(Analyser.load(folder / "model"), golds)
     scores = summarise(compare(*pair) for pair in zip(golds, found, strict=True))["coreference"]
     row = {
