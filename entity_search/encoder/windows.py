@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from ..tokens import JOINED, PARAGRAPH, Ints, Tokens, ints
 
@@ -28,9 +27,9 @@ class Window:
 
 
 class Windower:
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Any) -> None:
         # From release 1.0 of tokenizers on, only the compiled form encodes.
-        self._tokenizer: Any = getattr(tokenizer, "compile", lambda: tokenizer)()
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         markers = self._tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False)
         self._open, self._close, self.unknown = markers.ids
         self._word = lru_cache(maxsize=1 << 16)(self._read_word)
