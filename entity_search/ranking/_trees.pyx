@@ -23,7 +23,7 @@ cdef class Evaluator:
             raise ValueError(f"expected {self.n_columns} columns, got {rows.shape[1]}")
         scores = np.zeros(rows.shape[0], np.float32)
         cdef float[::1] out = scores
-        if rows.shape[0]:
+        if rows.shape[0] and rows.shape[1]:
             with nogil:
                 self.score(&rows[0, 0], <int>rows.shape[0], &out[0])
         return scores
