@@ -1,6 +1,7 @@
 """Read-only views of the record: `doc._.entities`, `span._.entity` and `token._.entity`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -15,17 +16,23 @@ class Entity:
     """The mentions that refer to one thing."""
 
     id: str
-    mentions: tuple[Span, ...]
     main: Span
     type: str
     kb_id: str
     url: str
     link_confidence: float
     candidates: tuple[tuple[str, float], ...]
+    _group: SpanGroup = field(compare=False)
+    _members: list[int] = field(compare=False)
+
+    @cached_property
+    def mentions(self) -> tuple[Span, ...]:
+        """Made on demand, so that asking every token of a novel for its entity stays linear."""
+        return tuple(self._group[i] for i in self._members)
 
     def __repr__(self) -> str:
         link = f", {self.kb_id}" if self.kb_id else ""
-        return f"Entity({self.main.text!r}, {self.type}{link}, mentions={len(self.mentions)})"
+        return f"Entity({self.main.text!r}, {self.type}{link}, mentions={len(self._members)})"
 
 
 class _Index:
@@ -34,6 +41,8 @@ class _Index:
     def __init__(self, group: SpanGroup) -> None:
         self.n_spans = len(group)
         self.members: dict[str, list[int]] = {}
+        self.mains: dict[str, int] = {}  # filled as entities are asked for
+        self.heads = frozenset(group.attrs["heads"])
         self.by_span: dict[tuple[int, int], str] = {}
         self.by_token: dict[int, str] = {}
         spans = list(group)
@@ -65,16 +74,18 @@ def _record(doc: Doc) -> tuple[SpanGroup, _Index] | None:
 
 def _entity(group: SpanGroup, index: _Index, id: str) -> Entity:
     attrs, members = group.attrs, index.members[id]
-    spans = tuple(group[i] for i in members)
-    mentions = [
-        Mention(s.start, s.end, id, kind=attrs["kinds"][i], possessive=attrs["possessive"][i])
-        for i, s in zip(members, spans, strict=True)
-    ]
-    main = spans[mentions.index(main_mention(mentions))]
+    if id not in index.mains:
+        mentions = [
+            Mention(
+                span.start, span.end, id, kind=attrs["kinds"][i], possessive=attrs["possessive"][i]
+            )
+            for i, span in ((i, group[i]) for i in members)
+        ]
+        index.mains[id] = members[mentions.index(main_mention(mentions))]
+    main = group[index.mains[id]]
     link = link_details(attrs["links"][id]) if id in attrs["links"] else LinkDetails()
-    return Entity(
-        id, spans, main, main.label_, main.kb_id_, link.url, link.confidence, link.candidates
-    )
+    details = link.url, link.confidence, link.candidates
+    return Entity(id, main, main.label_, main.kb_id_, *details, group, members)
 
 
 def entities(doc: Doc) -> tuple[Entity, ...]:
@@ -91,11 +102,7 @@ def span_entity(span: Span) -> Entity | None:
     group, index = record
     id = index.by_span.get((span.start, span.end))
     if id is None and len(span) and span[0].ent_iob_ == "B":
-        around = [index.by_token.get(token.i) for token in span]
-        heads = {
-            i for e in set(around) if e for i in (group.attrs["heads"][m] for m in index.members[e])
-        }
-        id = next((e for token, e in zip(span, around, strict=True) if token.i in heads), None)
+        id = next((index.by_token[token.i] for token in span if token.i in index.heads), None)
     return None if id is None else _entity(group, index, id)
 
 
