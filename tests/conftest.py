@@ -16,3 +16,8 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no reference data beside the checkout")
     return folder
+
+
+def pytest_make_parametrize_id(val):
+    """Archives hold the time, and parallel workers must agree on the names of the tests."""
+    return "bytes" if isinstance(val, bytes) else None
