@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..formats.document import LinkDetails, Mention
+from ..formats.document import KINDS, LinkDetails, Mention
 from ..linking.linker import Candidate, Candidates, Linker
-from ..mentions.profiles import KINDS
 from ..tokens import Ints
 from .evidence import Evidence
 from .model import Keeping
@@ -25,7 +24,7 @@ class Decisions(NamedTuple):
 
 def group(evidence: Evidence, clusters: Ints, keeping: Keeping) -> list[list[int]]:
     """The members of each entity, with bound mentions put in and doubtful ones left out."""
-    clusters, bound = clusters.copy(), evidence.bound
+    bound = evidence.bound
     for _ in range(2):  # a pronoun may be bound to a label, and that to the speaker's first
         clusters = np.where(bound >= 0, clusters[bound], clusters)
     confidences = evidence.clues.confidences.tolist()

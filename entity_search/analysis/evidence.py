@@ -8,7 +8,7 @@ from ..coref.search import Clues
 from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
 from ..errors import InputError
-from ..formats.document import Document, Mention, in_order
+from ..formats.document import PERSON_TYPES, Document, Mention, in_order
 from ..mentions.cataphora import bind_forwards
 from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.dialogue import bind
@@ -72,7 +72,7 @@ def observe(
     is_person = None
     if encoder is not None:
         antecedents = encoder.antecedents(mentions.vectors, facts, n_threads)
-        is_person = np.isin(encoder.types, ("PERSON", "PER"))[mentions.types.argmax(1)]
+        is_person = np.isin(encoder.types, PERSON_TYPES)[mentions.types.argmax(1)]
     profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person)
     bound = np.full(len(mentions), -1, np.int32)
     if is_person is not None:

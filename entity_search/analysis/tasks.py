@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..coref.search import Survivors
+from ..formats.document import KINDS
 from ..lexicon import PRONOUNS
 from ..linking.features import CLASSES, are_related, class_of
 from ..linking.linker import N_CANDIDATES, Candidate, Candidates
 from ..mentions.classifiers import log_softmax
-from ..mentions.profiles import KINDS, PRONOUN
+from ..mentions.profiles import PRONOUN
 from ..multitask import FeatureSpace, Problem
 from ..tokens import Ints, ints
 from .evidence import Evidence

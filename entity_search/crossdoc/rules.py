@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..formats.document import PERSON_TYPES
 from ..kb.names import name_key
 from ..lexicon import FUNCTION_WORDS, TITLES
 from .appearances import Appearance
 
-_PERSONS = ("PERSON", "PER")
 _AROUND = re.compile(r"^the | '( s)?$")
 _LEGAL_FORM = re.compile(r" (inc|incorporated|ltd|limited|llc|plc|corp|corporation|gmbh)$")
 
@@ -52,7 +52,7 @@ def join(appearances: Sequence[Appearance]) -> list[int]:
                 weak.add(name)
     for i, (appearance, name) in enumerate(zip(appearances, fullest, strict=True)):
         if name.name and not appearance.link and _is_short(name):
-            is_weak = name.type in _PERSONS and (name in weak or len(bearers.get(name, ())) > 1)
+            is_weak = name.type in PERSON_TYPES and (name in weak or len(bearers.get(name, ())) > 1)
             keys[i] = _Key(alone=i) if is_weak else _only(bearers, name)
     numbers: dict[_Key, int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]
@@ -75,7 +75,7 @@ def _fullest(names: set[str], type: str) -> _Key:
 
 def _abbreviates(short: str, full: _Key) -> bool:
     words = full.name.split()
-    if full.type in _PERSONS:
+    if full.type in PERSON_TYPES:
         return short.split()[-1] == words[-1]
     content = [word for word in words if word not in FUNCTION_WORDS]
     return short in (words[0], *("".join(word[0] for word in each) for each in (words, content)))
@@ -84,7 +84,7 @@ def _abbreviates(short: str, full: _Key) -> bool:
 def _name(text: str, type: str) -> str:
     """A title counts only beside a lone name, where it tells Mr Venn from Mrs Venn."""
     name = _AROUND.sub("", name_key(text))
-    if type not in _PERSONS:
+    if type not in PERSON_TYPES:
         return _LEGAL_FORM.sub("", name)
     return name if _is_short(_Key("", type, name)) else _untitled(name)
 
@@ -95,5 +95,5 @@ def _untitled(name: str) -> str:
 
 
 def _is_short(key: _Key) -> bool:
-    name = _untitled(key.name) if key.type in _PERSONS else key.name
+    name = _untitled(key.name) if key.type in PERSON_TYPES else key.name
     return " " not in name.replace(" ' ", "'")

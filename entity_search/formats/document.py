@@ -9,6 +9,7 @@ from typing import Any
 from ..tokens import Tokens
 
 KINDS = ("name", "nominal", "pronoun")
+PERSON_TYPES = ("PERSON", "PER")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..formats.document import Mention
+from ..formats.document import PERSON_TYPES, Mention
 
 # Lower-case words and marks that may stand between two words of one name.
 _PARTICLES = frozenset(
@@ -41,6 +41,6 @@ def name_span(
 
 def name_mention(words: Sequence[str], mention: Mention) -> Mention:
     head = mention.end - 1 if mention.head is None else mention.head
-    is_person = mention.type in ("PERSON", "PER")
+    is_person = mention.type in PERSON_TYPES
     start, end = name_span(words, mention.start, mention.end, head, is_person=is_person)
     return replace(mention, start=start, end=end)

@@ -9,12 +9,12 @@ import numpy as np
 from .. import lexicon
 from ..coref._features import PROFILE
 from ..encoder.facts import COLUMN
+from ..formats.document import KINDS
 from ..tokens import Bools, Ints, Tokens
 from .names import name_span
 from .reading import Grammar, Mentions
 
-KINDS = ("name", "nominal", "pronoun")
-NAME, NOMINAL, PRONOUN = range(3)
+NAME, NOMINAL, PRONOUN = range(len(KINDS))
 DETERMINERS = ("none", "definite", "indefinite", "demonstrative", "possessed", "quantified")
 # Labels of Universal Dependencies and of spaCy's English models. The position is the role.
 ROLES = (

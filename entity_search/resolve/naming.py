@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..formats.document import Mention
+from ..formats.document import PERSON_TYPES, Mention
 from ..lexicon import DETERMINERS, PRONOUNS
 from ..mentions.names import name_span
 from .phrases import CONJUNCTIONS, POSTMODIFIERS, Phrases, head_of
@@ -82,7 +82,7 @@ class Names:
 
     def _proper_name(self, mention: Mention) -> str:
         phrases = self._phrases
-        is_person = mention.type in ("PERSON", "PER") or mention.entity in phrases.people
+        is_person = mention.type in PERSON_TYPES or mention.entity in phrases.people
         start, end = name_span(
             phrases.words, mention.start, mention.end, head_of(mention), is_person=is_person
         )
