@@ -23,14 +23,14 @@ from entity_search.coref.search import follow
 from entity_search.metrics.scoring import conll
 from entity_search.multitask import Recipe
 from entity_search.training import datasets
-from entity_search.training.searches import RANKERS, CorefRecipe, clustered, learn_rankers
+from entity_search.training.coreference import RANKERS, CorefRecipe, clustered, learn_rankers
 
 _N_TEST_CYCLES = 8
 
 
 def coreference(study: Study, recipe: CorefRecipe) -> Result:
-    policy = learn_rankers(study.prepared.base_models.documents, recipe, seed=0)
-    dev = [case.document for case in study.prepared.cases["dev"]]
+    policy = learn_rankers(study.prepared.base_models.classified.corpus.documents, recipe, seed=0)
+    dev = [space.document for space in study.prepared.spaces["dev"]]
     started = time.process_time()
     clusters = [follow(x.evidence.graph, policy(x.evidence.graph).chosen()) for x in dev]
     seconds = time.process_time() - started
@@ -72,7 +72,7 @@ def sweep_alpha(study: Study, alphas: list[float]) -> None:
 
 
 def curve(study: Study, recipe: Recipe) -> Result:
-    predictor, dev = study.learn(recipe), study.prepared.cases["dev"]
+    predictor, dev = study.learn(recipe), study.cases("dev", recipe)
     problems = [case.example.problem for case in dev]
     runs = [[predictor.start(x), *islice(predictor.cycles(x), _N_TEST_CYCLES)] for x in problems]
     return {"accuracy": [hamming(dev, list(outputs)) for outputs in zip(*runs, strict=True)]}

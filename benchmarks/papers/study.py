@@ -4,27 +4,35 @@ import json
 import pickle
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from entity_search.analysis.entities import MentionThresholds, group, mention_records
+from entity_search.analysis.link_evidence import LinkOptions
 from entity_search.analysis.model import Model
-from entity_search.analysis.tasks import Output
+from entity_search.analysis.tasks import Output, Tasks
 from entity_search.coref.search import Survivors, follow
 from entity_search.files import storage
 from entity_search.files.outputs import replacing
 from entity_search.kb.store import KnowledgeBase
-from entity_search.linking.linker import Candidates
 from entity_search.metrics.across import cross_document_ceaf_m
 from entity_search.metrics.scoring import compare
 from entity_search.multitask import Example, Predictor, Recipe, learn
 from entity_search.text.arrays import Ints
 from entity_search.text.document import Document
 from entity_search.training.aligned_documents import AlignedDocument, align_documents
-from entity_search.training.base_models import BaseModels, Options, align_corpus, train_base_models
-from entity_search.training.train import own_linker
+from entity_search.training.base_models import (
+    BaseModels,
+    Options,
+    align_corpus,
+    classify,
+    train_base_models,
+)
+from entity_search.training.linker import linked, with_own_linker
+from entity_search.training.search_spaces import SearchSpace
+from entity_search.training.task_weights import CS, best_c
 
 Splits = dict[str, list[Document]]  # train, dev and test
 Result = dict[str, Any]
@@ -33,15 +41,15 @@ Result = dict[str, Any]
 class Case(NamedTuple):
     document: AlignedDocument
     survivors: Survivors
-    candidates: Candidates
+    options: LinkOptions
     example: Example
 
 
 class Prepared(NamedTuple):
-    """The classifiers, rankers and linker that every multi-task system shares."""
+    """The classifiers, rankers and linker that every system shares. None sees another task."""
 
     base_models: BaseModels
-    cases: dict[str, list[Case]]  # "train" is the held-out quarter of the training split
+    spaces: dict[str, list[SearchSpace]]  # those of "train" are from models that did not see them
     seconds: float
 
 
@@ -51,6 +59,7 @@ class Study:
     kb: KnowledgeBase
     with_encoder: bool
     work: Path
+    _cases: dict[tuple[str, bool], list[Case]] = field(default_factory=dict)
 
     @cached_property
     def _base(self) -> Model:
@@ -86,33 +95,54 @@ class Study:
 
     def _prepare(self) -> Prepared:
         started, encoder = time.process_time(), self._base.encoder if self.with_encoder else None
-        options = Options(given_mentions=True)
-        corpus = align_corpus(self.splits["train"], [], encoder, options)
-        base_models = train_base_models(corpus, encoder, options)
-        linker = own_linker(base_models, self.kb, self._base.linker, seed=0)
-        seconds = time.process_time() - started
-
-        def cases_of(documents: list[AlignedDocument]) -> list[Case]:
-            [spaces] = base_models.search_spaces(documents, linker, self.kb)
-            return [Case(*space, space.example(base_models.tasks)) for space in spaces]
-
-        cases = {"train": cases_of(base_models.held_out)}
+        options = Options(tasks=Recipe("single"), given_mentions=True)
+        classified = classify(align_corpus(self.splits["train"], [], encoder, options), encoder)
+        classified, linker = with_own_linker(classified, self._base.linker, self.kb, 0, typed=False)
+        base = train_base_models(classified, linker, options)
+        seconds, spaces = time.process_time() - started, {"train": base.stacked + base.held_out}
         for split in ("dev", "test"):
             documents = align_documents(encoder, self.splits[split], given=True)
-            cases[split] = cases_of([x.classified_by(base_models.classifiers) for x in documents])
-        return Prepared(base_models, cases, seconds)
+            documents = [x.classified_by(classified.classifiers) for x in documents]
+            documents = linked(documents, linker, self.kb, classified.types)
+            spaces[split] = [SearchSpace.of(document, base.policy) for document in documents]
+        return Prepared(base, spaces, seconds)
+
+    def tasks(self, recipe: Recipe) -> Tasks:
+        return self.prepared.base_models.tasks(recipe)
+
+    def cases(self, split: str, recipe: Recipe) -> list[Case]:
+        """A single-task system has other link options than the rest."""
+        tasks = self.tasks(recipe)
+        if (split, tasks.inherits) not in self._cases:
+            self._cases[split, tasks.inherits] = [
+                Case(*x, tasks.link_options(x.document.evidence, x.survivors), x.example(tasks))
+                for x in self.prepared.spaces[split]
+            ]
+        return self._cases[split, tasks.inherits]
+
+    @cached_property
+    def c(self) -> float:
+        """Dev chooses it for the pipeline, and every system takes it over."""
+        recipes = [Recipe("pipeline", c=c) for c in CS]
+
+        def chosen() -> Result:
+            tasks = self.tasks(recipes[0])
+            train, dev = ([x.example for x in self.cases(s, recipes[0])] for s in ("train", "dev"))
+            return {"c": best_c(tasks.space, train, dev, recipes, tasks.prior())}
+
+        return self.kept("c", chosen)["c"]
 
     def learn(self, recipe: Recipe) -> Predictor:
-        tasks, cases = self.prepared.base_models.tasks, self.prepared.cases["train"]
-        return learn(tasks.space, [case.example for case in cases], recipe, tasks.prior())
+        tasks, examples = self.tasks(recipe), [case.example for case in self.cases("train", recipe)]
+        return learn(tasks.space, examples, replace(recipe, c=self.c), tasks.prior())
 
     def run(self, recipe: Recipe) -> Result:
         """Hamming accuracy on dev; counts for each test document; CPU seconds."""
         return self.kept(recipe, lambda: self._run(recipe))
 
     def _run(self, recipe: Recipe) -> Result:
-        dev, test = self.prepared.cases["dev"], self.prepared.cases["test"]
-        started = time.process_time()
+        _, dev, test = (self.cases(split, recipe) for split in ("train", "dev", "test"))
+        c, started = self.c, time.process_time()
         predictor = self.learn(recipe)
         trained = time.process_time()
         outputs = [predictor(case.example.problem) for case in test]
@@ -120,6 +150,7 @@ class Study:
         golds = [case.document.gold for case in test]
         found = [self._document(case, output) for case, output in zip(test, outputs, strict=True)]
         return {
+            "c": c,
             "dev": hamming(dev, [predictor(case.example.problem) for case in dev]),
             "counts": [compare(*pair) for pair in zip(golds, found, strict=True)],
             "ceaf_m": cross_document_ceaf_m(golds, found)["f1"],
@@ -132,9 +163,8 @@ class Study:
         """Each mention keeps its own type and link, as in the papers."""
         evidence, output = case.document.evidence, Output.of(values)
         clusters = follow(evidence.graph, case.survivors.chosen(output.choices))
-        types = [self.prepared.base_models.tasks.types[i] for i in output.types]
-        chosen = zip(case.candidates.entries, output.links, strict=True)
-        links = [entries[i - 1].entry.id if i else "" for entries, i in chosen]
+        types = [self.prepared.base_models.classified.types[i] for i in output.types]
+        links = case.options.ids(output.links)
         mentions = mention_records(
             evidence, group(evidence, clusters, MentionThresholds()), types, links
         )

@@ -88,7 +88,8 @@ def print_systems(study: Study, published: dict[str, str] | None = None) -> None
     print_table(["Paired difference", *measures], differences)
     cycles = [recipes[f"Cyclic, {kind}"].n_cycles for kind in ("unshared", "shared")]
     print(
-        f"Order: {', '.join(recipes['Pipeline'].order)}. Training cycles: {cycles[0]} unshared, "
+        f"C: {results['Pipeline']['c']:g}. Order: {', '.join(recipes['Pipeline'].order)}. "
+        f"Training cycles: {cycles[0]} unshared, "
         f"{cycles[1]} shared. The classifiers, rankers and linker that all systems share took "
         f"{results['Pipeline']['shared_training']:.0f} s more.\n"
     )

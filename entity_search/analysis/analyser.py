@@ -8,7 +8,7 @@ import numpy as np
 
 from ..coref.search import Survivors, follow
 from ..kb.store import Entry, KnowledgeBase
-from ..linking.linker import Candidate, Candidates, Lookup
+from ..linking.linker import Candidate, Lookup
 from ..linking.spellings import Named
 from ..mentions.classifiers import log_softmax
 from ..mentions.gazetteer import gazetteer_of
@@ -22,6 +22,7 @@ from . import entities
 from .entities import Decisions
 from .evidence import Evidence, gather_evidence
 from .folders import bundled_kb
+from .link_evidence import with_candidates
 from .model import Model, default_attributor
 from .tasks import TYPE, Output
 
@@ -39,12 +40,12 @@ def decide(
     model: Model,
     evidence: Evidence,
     survivors: Survivors,
-    candidates: Candidates,
     max_cycles: int = Settings.max_cycles,
 ) -> Decisions:
     """The multi-task search, from Prune-and-Score's clustering."""
     predictor, n_mentions = model.predictor, len(evidence.mentions)
-    problem = model.tasks.problem(evidence, survivors, candidates)
+    options = model.tasks.link_options(evidence, survivors)
+    problem = model.tasks.problem(evidence, survivors, options)
     values = predictor(problem, max_cycles)
     output, type_scores = Output.of(values), evidence.types
     if max_cycles:
@@ -55,7 +56,7 @@ def decide(
     return Decisions(
         follow(evidence.graph, antecedents),
         np.reshape(type_scores, (n_mentions, -1)),
-        output.links,
+        options.ids(output.links),
         antecedents,
         shares,
     )
@@ -94,9 +95,8 @@ class Analyser:
             return replace(
                 document, mentions=[], links={}, quotations=self.quotations(evidence, [])
             )
-        candidates = self.candidates(evidence)
-        decisions = self.decide(evidence, self.model.policy(evidence.graph), candidates)
-        return self.conclude(document, evidence, candidates, decisions)
+        evidence = self.linked(evidence)
+        return self.conclude(document, evidence, self.decide(evidence, self.survivors(evidence)))
 
     def evidence(self, document: Document, *, given_mentions: bool = False) -> Evidence:
         n_threads = self.settings.n_threads
@@ -109,21 +109,15 @@ class Analyser:
         )
         return self.model.classifiers(evidence)
 
-    def candidates(self, evidence: Evidence) -> Candidates:
-        return self.model.linker.candidates(look_up(self.kb, evidence, self.model.tasks.types))
+    def linked(self, evidence: Evidence) -> Evidence:
+        lookup = look_up(self.kb, evidence, self.model.tasks.types)
+        return with_candidates(evidence, self.model.linker.candidates(lookup))
 
-    def decide(self, evidence: Evidence, survivors: Survivors, candidates: Candidates) -> Decisions:
-        return decide(self.model, evidence, survivors, candidates, self.settings.max_cycles)
+    def survivors(self, evidence: Evidence) -> Survivors:
+        return self.model.policy(evidence.graph)
 
-    def entities(
-        self, evidence: Evidence, candidates: Candidates, decisions: Decisions
-    ) -> tuple[list[list[int]], list[list[Candidate]]]:
-        """The members of each entity, and its candidates for a link."""
-        groups = entities.group(evidence, decisions.clusters, self.model.thresholds)
-        rankings = entities.entity_links(groups, self.model.linker, candidates, decisions.links)
-        if self.settings.max_cycles:
-            return entities.join_by_link(groups, rankings, evidence)
-        return groups, rankings
+    def decide(self, evidence: Evidence, survivors: Survivors) -> Decisions:
+        return decide(self.model, evidence, survivors, self.settings.max_cycles)
 
     def quotations(self, evidence: Evidence, groups: list[list[int]]) -> list[Quotation]:
         if not evidence.tokens.quoted:
@@ -131,14 +125,13 @@ class Analyser:
         attributor = self.model.attributor or default_attributor()
         return attributor(evidence.scene(self.model.tasks.types, groups))
 
-    def conclude(
-        self, document: Document, evidence: Evidence, candidates: Candidates, decisions: Decisions
-    ) -> Document:
+    def conclude(self, document: Document, evidence: Evidence, decisions: Decisions) -> Document:
         model, n_mentions = self.model, len(evidence.mentions)
-        groups, rankings = self.entities(evidence, candidates, decisions)
+        groups = entities.group(evidence, decisions.clusters, model.thresholds)
         best_types = entities.entity_types(groups, decisions.type_scores)
         types, links, details = [""] * n_mentions, [""] * n_mentions, {}
-        for n, (members, best, ranked) in enumerate(zip(groups, best_types, rankings, strict=True)):
+        for n, (members, best) in enumerate(zip(groups, best_types, strict=True)):
+            ranked = model.linker.of_entity(evidence.candidates, members, decisions.links)
             type, link = model.tasks.types[best], ""
             for known in (evidence.known[i] for i in members if i in evidence.known):
                 type = known.type or type

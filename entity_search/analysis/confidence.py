@@ -46,8 +46,7 @@ PRIOR = {
     "distance": -0.18,
 }
 FEATURES = tuple(PRIOR)
-_BOUND = 0.85  # the share of a step that dialogue or cataphora has settled
-_UNSEEN = 0.6  # and of one that no antecedent shows, as where a link has joined two clusters
+_UNSEEN = 0.6  # the share of a step that no antecedent shows
 _SUREST = 0.999  # only the mention that names the entity has 1
 
 
@@ -109,11 +108,9 @@ def _along_paths(
     evidence: Evidence, decisions: Decisions, namer_of: Ints, mentions: np.ndarray
 ) -> dict[str, np.ndarray]:
     """Each step has the search's share, and the encoder's mass on antecedents of that entity."""
-    is_bound = evidence.bound >= 0
-    parents = np.where(is_bound, evidence.bound, decisions.antecedents)
-    shares = np.log(np.where(is_bound, _BOUND, decisions.shares).clip(1e-3))
-    masses = np.log(np.where(is_bound, _BOUND, _entity_masses(evidence, namer_of)).clip(1e-3))
-    is_step = is_bound | (decisions.clusters[parents] == decisions.clusters)
+    parents, shares = decisions.antecedents, np.log(decisions.shares.clip(1e-3))
+    masses = np.log(_entity_masses(evidence, namer_of).clip(1e-3))
+    is_step = decisions.clusters[parents] == decisions.clusters
     neighbours: dict[int, list[tuple[int, float, float]]] = {}
     for i in np.flatnonzero(is_step & (parents != np.arange(len(parents)))).tolist():
         parent, step = int(parents[i]), (float(shares[i]), float(masses[i]))

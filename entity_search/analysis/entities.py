@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linking.linker import Candidate, Candidates, Linker
+from ..linking.linker import Candidate
 from ..mentions.codes import NAME
 from ..text.arrays import Floats, Ints
 from ..text.document import KINDS, LinkDetails, Mention
 from .evidence import Evidence
 
-_SURE_LINK = 0.5
 _DOUBT = -4.0  # the most that one mention can count against a type
 
 
@@ -28,16 +27,13 @@ class Decisions(NamedTuple):
 
     clusters: Ints  # -1 for a mention that took no part in the search
     type_scores: np.ndarray
-    links: Ints
+    links: list[str]  # an entry's id, or ""
     antecedents: Ints  # the mention itself, if it opened an entity
     shares: Floats  # the probability that Prune-and-Score gave that choice
 
 
 def group(evidence: Evidence, clusters: Ints, thresholds: MentionThresholds) -> list[list[int]]:
-    """The members of each entity, with bound mentions put in and doubtful ones left out."""
-    bound = evidence.bound
-    for _ in range(2):  # a pronoun may be bound to a label, and that to the speaker's first
-        clusters = np.where(bound >= 0, clusters[bound], clusters)
+    """The members of each entity, with doubtful mentions left out."""
     confidences = evidence.graph.confidences.tolist()
     is_hidden, classes = evidence.is_hidden.tolist(), evidence.mentions.classes
     members: dict[int, list[int]] = {}
@@ -59,30 +55,6 @@ def entity_types(entities: list[list[int]], type_scores: np.ndarray) -> list[int
     scores = (type_scores - type_scores.max(1, keepdims=True)).clip(_DOUBT)
     best = scores.argmax(1).tolist()
     return [best[e[0]] if len(e) == 1 else int(scores[e].sum(0).argmax()) for e in entities]
-
-
-def entity_links(
-    entities: list[list[int]], linker: Linker, candidates: Candidates, votes: Ints
-) -> list[list[Candidate]]:
-    return [linker.of_entity(candidates, members, votes) for members in entities]
-
-
-def join_by_link(
-    entities: list[list[int]], rankings: list[list[Candidate]], evidence: Evidence
-) -> tuple[list[list[int]], list[list[Candidate]]]:
-    """Entities that are surely one entry are one entity. People are left to their names, since
-    a family shares its surname's entry. The link threshold plays no part in this."""
-    is_settled = evidence.profiles["is_personal_name"].astype(bool)
-    is_settled |= evidence.profiles["known"]["found_type"] >= 0
-    is_settled[list(evidence.known)] = True
-    joined: dict[object, tuple[list[int], list[Candidate]]] = {}
-    for members, ranked in zip(entities, rankings, strict=True):
-        is_sure = ranked and ranked[0].probability > _SURE_LINK
-        key = ranked[0].entry.id if is_sure and not is_settled[members].any() else members[0]
-        joined.setdefault(key, ([], ranked))[0].extend(members)
-    return [sorted(members) for members, _ in joined.values()], [
-        best for _, best in joined.values()
-    ]
 
 
 def link_details(ranked: list[Candidate], threshold: float) -> tuple[str, LinkDetails]:

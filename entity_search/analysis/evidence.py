@@ -9,16 +9,20 @@ from ..coref.search import MentionGraph
 from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
 from ..errors import InputError
-from ..mentions.cataphora import bind_forwards
+from ..linking.linker import NO_CANDIDATES, Candidates
+from ..mentions.cataphora import looks_ahead
 from ..mentions.classifiers import Classifier, log_softmax, vector_features, word_features
 from ..mentions.codes import PRONOUN
-from ..mentions.dialogue import bind
+from ..mentions.dialogue import parties
+from ..mentions.hints import with_hints
 from ..mentions.known import checked_known, mark_known
 from ..mentions.profiles import describe
 from ..mentions.proposals import Proposer, Sources
 from ..mentions.reading import Grammar, Mentions, read_parse, read_with_encoder
 from ..mentions.span_finder import SpanFinder
+from ..mentions.stated_names import stated_aliases
 from ..mentions.transcripts import read_transcript
+from ..mentions.turns import Turn, labels_of
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints
 from ..text.document import PERSON_TYPES, Document, Mention, in_order
@@ -36,11 +40,11 @@ class Evidence:
     graph: MentionGraph  # what the coreference search reads
     types: Floats  # per mention: log-probabilities of the types
     names: Ints  # per mention: the span of its name
-    bound: Ints  # per mention: the mention that dialogue or cataphora binds it to, or -1
     is_given: bool  # the mentions came with the document
     known: dict[int, Mention]  # by mention: the entity, type and link that the user gave it
     is_hidden: Bools  # per mention: it is not reported, being code or outside the corpus's scheme
     is_term: Bools | None = None  # per mention: a span finder gives it to `doc.ents` whole
+    candidates: Candidates = NO_CANDIDATES  # until `link_evidence.with_candidates` has run
 
     @property
     def profiles(self) -> np.ndarray:
@@ -74,6 +78,7 @@ def gather_evidence(
 
     With `given`, the document's mentions are taken as they are, in order.
     """
+    turns: list[Turn] = []
     labels: list[Mention] = []
     known = checked_known(document)
     if encoder is None:
@@ -85,7 +90,8 @@ def gather_evidence(
         tokens = document.tokens()
         grammar, mentions = read_parse(document, in_order(document.mentions))
     else:
-        tokens, labels = read_transcript(document)
+        tokens, turns = read_transcript(document)
+        labels = labels_of(turns)
         required = {(m.start, m.end): m for m in [*labels, *known]}
         spans = in_order(document.mentions if given else required.values())
         proposer = Proposer(
@@ -98,18 +104,15 @@ def gather_evidence(
     is_person = None
     if encoder is not None:
         antecedents, logits = encoder.antecedents(mentions.vectors, facts, n_threads)
-        is_person = np.isin(encoder.types, PERSON_TYPES)[mentions.types.argmax(1)]
-    profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person)
-    bound = np.full(len(mentions), -1, np.int32)
-    if is_person is not None:
-        forwards = bind_forwards(tokens, grammar, profiles, is_person, mentions.genders)
-        bound = np.maximum(bind(tokens, profiles, labels), forwards)
+        is_person = np.array([type in PERSON_TYPES for type in encoder.types])[
+            mentions.types.argmax(1)
+        ]
+    profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person, labels)
     marked: dict[int, Mention] = {}
     if known:
         marked, n_strings = mark_known(document, known, profiles, n_strings)
-    is_hidden = np.isin(mentions.heads, list(document.literals))
-    bound[list(marked)], is_hidden[list(marked)] = -1, False
-    profiles["is_bound"] = bound >= 0
+    is_hidden = np.array([head in document.literals for head in mentions.heads.tolist()], bool)
+    is_hidden[list(marked)] = False
     graph = MentionGraph(
         profiles,
         n_strings,
@@ -118,9 +121,17 @@ def gather_evidence(
         np.exp(mentions.genders),
         antecedents,
         logits,
+        np.arange(len(mentions), dtype=np.int32),
     )
+    if is_person is not None:
+        hints = [
+            *parties(tokens, profiles, turns),
+            *looks_ahead(tokens, grammar, profiles, is_person, mentions.genders),
+            *stated_aliases(tokens, profiles, names),
+        ]
+        graph = with_hints(graph, hints)
     return Evidence(
-        tokens, grammar, mentions, graph, mentions.types, names, bound, given, marked, is_hidden
+        tokens, grammar, mentions, graph, mentions.types, names, given, marked, is_hidden
     )
 
 
@@ -144,7 +155,7 @@ class Classifiers:
         if self.wanted and not evidence.is_given:
             confidences = np.exp(self.wanted.of_rows(evidence.vector_features())[:, 1])
             confidences[list(evidence.known)] = 1
-            profiles["is_bound"] |= confidences < _MIN_WANTED
+            profiles["is_skipped"] = confidences < _MIN_WANTED
         graph = evidence.graph._replace(profiles=profiles, confidences=confidences)
         evidence = replace(evidence, graph=graph, types=types)
         return _in_scheme(self.finder, evidence) if self.finder else evidence

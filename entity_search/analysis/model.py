@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..coref.search import Policy
+from ..coref.search import RULE_PRIOR, Policy
 from ..encoder.loading import load_encoder
 from ..encoder.runtime import Encoder
 from ..errors import InputError
@@ -29,7 +29,8 @@ from .evidence import Classifiers
 from .folders import MANIFEST, check_destination, file_names, model_folder, own_files
 from .tasks import Tasks
 
-FORMAT = 2  # it added the large encoder and optional parts; format 1 reads as it is
+# Format 2 added the large encoder and optional parts. Until 3, rules bound the search from outside.
+FORMAT = 3
 _WEIGHTS = "weights.npz"
 _ENCODER = "encoder/"
 
@@ -94,6 +95,7 @@ class Model:
             "format": FORMAT,
             "types": list(self.tasks.types),
             "words": list(self.tasks.words),
+            "inherits": self.tasks.inherits,
             "b": self.policy.b,
             "recipe": asdict(predictor.recipe),
             "stages": [stage.tasks for stage in predictor.stages],
@@ -130,13 +132,14 @@ class Model:
         def optional(kind: Any, name: str) -> Any:
             return kind.from_arrays(parts[name]) if name in parts else None
 
-        tasks = Tasks(manifest["types"], manifest["words"])
+        tasks = Tasks(manifest["types"], manifest["words"], inherits=bool(manifest.get("inherits")))
         stages = _stages(manifest["stages"], parts["stages"], tasks)
         recipe = Recipe(**{**manifest["recipe"], "order": tuple(manifest["recipe"]["order"])})
         action_pruner = optional(Ranker, "action_pruner")
         rankers = {
             n: Ranker.from_arrays(parts[n]) for n in ("scorer", "name_linker", "entity_linker")
         }
+        policy = Policy(optional(Ranker, "pruner"), rankers["scorer"], manifest["b"])
         return cls(
             load_encoder({name.removeprefix(_ENCODER): x for name, x in files.items()}, label)
             if files
@@ -147,7 +150,7 @@ class Model:
                 optional(Classifier, "wanted"),
                 optional(SpanFinder, "finder"),
             ),
-            Policy(optional(Ranker, "pruner"), rankers["scorer"], manifest["b"]),
+            policy.with_weights(RULE_PRIOR) if manifest["format"] < 3 else policy,
             Linker(rankers["name_linker"], rankers["entity_linker"]),
             tasks,
             Predictor(recipe, stages, action_pruner and Pruner(action_pruner, manifest["alpha"])),

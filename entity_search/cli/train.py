@@ -59,7 +59,9 @@ def train(
     ] = "none",
     alpha: Annotated[float, _option(_TASKS, "The share of actions that pruning keeps.")] = 0.5,
     beam: Annotated[int, _option(_TASKS, "The beam's width.")] = 40,
-    c: Annotated[float, _option(_TASKS, "The structured SVM's C.", "-c")] = 1e-5,
+    c: Annotated[
+        float | None, _option(_TASKS, "The SVM's C; else chosen on held-out documents.", "-c")
+    ] = None,
 ) -> None:
     """Train a model on an annotated corpus."""
     from ..analysis.analyser import open_kb
@@ -70,15 +72,17 @@ def train(
     from ..multitask import Recipe
     from ..training import train as training
     from ..training.base_models import Options
+    from ..training.coreference import CorefRecipe
     from ..training.prediction import with_grammar
     from ..training.report import report_lines
-    from ..training.searches import CorefRecipe
+    from ..training.task_weights import CS
 
     tasks = tuple(task.strip() for task in order.split(","))
+    cs = CS if c is None else (c,)
     recipe = Recipe(
-        architecture, tasks, shared, cycles, random_start, pruning, alpha, beam, c, seed
+        architecture, tasks, shared, cycles, random_start, pruning, alpha, beam, cs[0], seed
     )
-    options = Options(CorefRecipe(prune, ranker, b, k), recipe, gold_mentions, threads)
+    options = Options(CorefRecipe(prune, ranker, b, k), recipe, gold_mentions, threads, cs)
     if finetune and not encoder:
         raise InputError("--finetune trains the encoder, so it cannot go with --no-encoder")
     if parser and encoder:

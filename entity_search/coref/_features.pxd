@@ -6,7 +6,14 @@ cdef void pool_pair(const Profile* mention, const Profile* other, Features* out)
 cdef void describe_cluster(
     const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
 ) noexcept nogil
+cdef void describe_links(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil
+cdef void describe_names(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil
+cdef void describe_hint(const Profile* mention, Features* out) noexcept nogil
 cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexcept nogil
+cdef bint is_other_name(const Profile* mention, const Cluster* cluster) noexcept nogil
 cdef bint contradicts_user(const Profile* mention, const Cluster* cluster) noexcept nogil
-cdef bint is_short_name(const Profile* mention, const Cluster* cluster) noexcept nogil
-cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil
+cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexcept nogil

@@ -1,21 +1,28 @@
-"""The symbolic features of an action, and the cluster summaries that they read."""
+"""The features of an action but for the encoder's, and the cluster summaries that they read."""
 
 from libc.math cimport log2f
 from libc.string cimport memset
 
 from ._types cimport (
+    ADDRESSEE,
+    ALIAS,
     FEMININE,
     FIRST_PERSON,
+    LOOK_AHEAD,
     MASCULINE,
     MASCULINE_TITLE,
     MISS,
     MRS,
+    N_DESCRIBERS,
     N_GENDERS,
     N_NAME_WORDS,
     N_WORDS,
     NAME,
+    NARRATOR,
+    NOMINAL,
     PRONOUN,
     SECOND_PERSON,
+    SPEAKER,
     SUBJECT,
     UNTITLED,
 )
@@ -108,6 +115,7 @@ cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil
     out.coordinated = mention.coordinated
     out.has_speaker = mention.speaker >= 0
     out.position = scaled(min(mention.sentence, <int>MAX_POSITION))
+    out.hint_kind = mention.hint_kind
     if mention.subject >= 0:
         out.is_predicate += OF_A_SUBJECT
     if mention.apposed >= 0:
@@ -129,7 +137,7 @@ cdef void pool_pair(const Profile* mention, const Profile* other, Features* out)
 cdef void pool_syntax(const Profile* mention, const Profile* other, Features* out) noexcept nogil:
     pool(&out.apposition, mention.apposed == other.head)
     pool(&out.predication, mention.subject == other.head or other.subject == mention.head)
-    pool(&out.nested, other.end >= mention.end)
+    pool(&out.nested, other.start <= mention.start and mention.end <= other.end)
     if mention.governor == other.governor:
         pool(
             &out.bound_reflexive if mention.reflexive else &out.same_clause,
@@ -155,6 +163,7 @@ cdef void pool_strings(const Profile* mention, const Profile* other, Features* o
             out.new_modifiers = n_ours - n_both
         out.head_match = 1
         out.new_modifiers = min(out.new_modifiers, <float>(n_ours - n_both))
+        pool(&out.modifier_clash, n_both < min(n_ours, n_theirs))  # each has a word of its own
         pool(&out.numeral_clash, mention.numeral >= 0 and mention.numeral != other.numeral)
     pool(&out.name_overlap, name_overlap(mention.name_words, other.name_words, 0))
 
@@ -218,15 +227,68 @@ cdef void describe_cluster(
     out.name_clash = mention.kind == NAME and out.has_name > 0 and out.name_overlap < 1
 
 
-cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexcept nogil:
-    """Two speakers are two people; so are two personal names, unless one holds the other."""
-    if mention.voice >= 0:
-        return cluster.voice >= 0 and cluster.voice != mention.voice
+cdef void describe_links(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil:
+    """People are left to their names, since a family shares its surname's entry."""
+    cdef const Profile* linked = profiles + cluster.best_linked
+    cdef float share = mention.link_share * linked.link_share
+    if differ(mention.link, linked.link):
+        out.link_clash = share
+    elif not mention.is_personal_name:
+        out.link_match = share
+    if mention.kind == NOMINAL and holds(linked.describers, N_DESCRIBERS, mention.head_string):
+        out.described = linked.link_share
+
+
+cdef void describe_names(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
+) noexcept nogil:
     if not mention.is_personal_name or cluster.last_personal_name < 0:
-        return False
-    if titles_clash(mention.title, cluster.title):
+        return
+    out.other_name = is_other_name(mention, cluster)
+    if out.other_name:
+        out.nickname = is_nickname(mention, profiles + cluster.last_personal_name, cluster)
+    else:
+        out.short_name = is_short_name(mention, cluster)
+
+
+cdef void describe_hint(const Profile* mention, Features* out) noexcept nogil:
+    """For the MERGE with the cluster that holds the mention's hint."""
+    out.hinted_speaker = mention.hint_kind == SPEAKER
+    out.hinted_addressee = mention.hint_kind == ADDRESSEE
+    out.hinted_narrator = mention.hint_kind == NARRATOR
+    out.hinted_ahead = mention.hint_kind == LOOK_AHEAD
+    out.hinted_alias = mention.hint_kind == ALIAS
+    if out.hinted_alias:  # the text says that the names differ
+        out.other_name = out.nickname = 0
+
+
+cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    """Two speakers are two people, and so are a Mr and a Mrs."""
+    if differ(mention.voice, cluster.voice):
         return True
-    return name_overlap(mention.name_words, cluster.name_words, 1) < 1
+    return mention.is_personal_name and titles_clash(mention.title, cluster.title)
+
+
+cdef bint is_other_name(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    """Are both personal names, of which neither holds the other?"""
+    return mention.is_personal_name and name_overlap(mention.name_words, cluster.name_words, 1) < 1
+
+
+cdef bint is_nickname(
+    const Profile* mention, const Profile* other, const Cluster* cluster
+) noexcept nogil:
+    """The given names are forms of one, and no surname speaks against it."""
+    cdef int surname = mention.name_words[1]
+    if not (
+        same(mention.given_name, other.given_name)
+        or holds(cluster.name_words, N_NAME_WORDS, mention.given_name)
+    ):
+        return False
+    if surname < 0 or cluster.name_words[1] < 0:
+        return True
+    return holds(cluster.name_words, N_NAME_WORDS, surname)
 
 
 cdef bint contradicts_user(const Profile* mention, const Cluster* cluster) noexcept nogil:
@@ -246,9 +308,7 @@ cdef bint titles_clash(int one, int two) noexcept nogil:
 
 
 cdef bint is_short_name(const Profile* mention, const Cluster* cluster) noexcept nogil:
-    """Given that they do not clash: is one a usual form of the other, as "Venn" of "Mr. Venn"?"""
-    if not mention.is_personal_name or cluster.last_personal_name < 0:
-        return False
+    """Given that one holds the other: is it a usual form of it, as "Venn" of "Mr. Venn"?"""
     if mention.title == cluster.title:
         return True
     if mention.title == MASCULINE_TITLE:
@@ -260,11 +320,12 @@ cdef bint is_short_name(const Profile* mention, const Cluster* cluster) noexcept
     return True
 
 
-cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexcept nogil:
+cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexcept nogil:
     """A new cluster comes in as zeros."""
+    cdef const Profile* mention = profiles + index
     cdef int i, n
     if cluster.size == 0:
-        cluster.first = index
+        cluster.first = cluster.best_linked = index
         cluster.last_phrase = cluster.last_personal_name = cluster.voice = -1
         cluster.known = mention.known
         for i in range(N_NAME_WORDS):
@@ -281,6 +342,8 @@ cdef void add_member(Cluster* cluster, const Profile* mention, int index) noexce
     cluster.n_plural += mention.plural
     if mention.gender >= 0:
         cluster.n_of_gender[mention.gender] += 1
+    if mention.link_share > profiles[cluster.best_linked].link_share:
+        cluster.best_linked = index
     if mention.kind != PRONOUN:
         cluster.last_phrase = index
     if mention.is_personal_name:

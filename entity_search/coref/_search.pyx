@@ -7,6 +7,7 @@ from ._state cimport NEW, State
 from ._types cimport Features
 
 cdef float REQUIRED_MARGIN = 20  # by which a MERGE that a name requires beats NEW
+cdef float HOPELESS = 7  # a MERGE this far behind the best action is not reported
 
 
 cdef void keep_best(vector[int]& kept, const float* scores, int n, int width) noexcept nogil:
@@ -38,13 +39,13 @@ def prune_and_score(
     Column 0 is NEW, whether or not it survived; the other b are the surviving MERGEs, and
     are left untouched where there are fewer. `choices` gets the column of the action taken.
     """
-    cdef int b = <int>antecedents.shape[1] - 1, i, k, n_actions, action, column, taken
-    cdef float best, new_score
+    cdef int b = <int>antecedents.shape[1] - 1, i, k, n_actions, action, column, best, taken
     cdef vector[int] survivors
     cdef vector[float] ranks, values
     cdef vector[Features] rows
     with nogil:
-        for i in range(state.profiles.shape[0]):
+        while state.mention >= 0:
+            i = state.mention
             state.expand()
             n_actions = <int>state.actions.size()
             antecedents[i, 0], scores[i, 0], choices[i] = i, 0, 0
@@ -63,15 +64,19 @@ def prune_and_score(
             rows.push_back(state.rows.back())
             values.resize(rows.size())
             scorer.score(<float*>rows.data(), <int>rows.size(), values.data())
-            new_score, best, column = values.back(), values[0], 0
+            best, column = 0, 0
+            for k in range(<int>survivors.size()):
+                if values[k] > values[best]:
+                    best = k
+            taken = state.actions[survivors[best]]
             for k in range(<int>survivors.size()):
                 action = state.actions[survivors[k]]
-                if action != NEW:
+                if action != NEW and values[k] > values[best] - HOPELESS:
                     column += 1
                     antecedents[i, column] = state.best_member(action)
-                    scores[i, column] = values[k] - new_score
-                if k == 0 or values[k] > best:
-                    best, taken, choices[i] = values[k], action, 0 if action == NEW else column
+                    scores[i, column] = values[k] - values.back()
+                    if k == best:
+                        choices[i] = column
             state.apply(taken)
 
 
@@ -79,11 +84,11 @@ def follow(State state, const int[::1] antecedents, int[::1] clusters):
     """Join each mention to its antecedent's cluster, unless their names say otherwise."""
     cdef int i, action
     with nogil:
-        for i in range(state.profiles.shape[0]):
-            action = state.required()
-            if action == NEW and 0 <= antecedents[i] < i:
+        while state.mention >= 0:
+            i, action = state.mention, state.required()
+            if action == NEW and antecedents[i] >= 0:
                 action = state.cluster_of[antecedents[i]]
-                if action != NEW and state.forbids(action):
+                if action != NEW and (state.forbids(action) or state.is_stranger(antecedents[i])):
                     action = NEW
             state.apply(action)
             clusters[i] = state.cluster_of[i]

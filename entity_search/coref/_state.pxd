@@ -13,13 +13,15 @@ cdef class State:
     cdef const float[:, ::1] genders
     cdef const int[:, ::1] antecedents
     cdef const float[:, ::1] logits
-    cdef readonly int mention
+    cdef const int[::1] order
+    cdef int n_taken
+    cdef readonly int mention  # the next one; -1 at the end
     cdef readonly long long n_scored
     cdef vector[Cluster] clusters
     cdef vector[int] cluster_of, previous, previous_phrase, by_string, by_name
     cdef vector[int] older, newer, large, offered, favourite
     cdef int newest
-    cdef vector[float] type_sums, gender_sums, mass, best_mass, logit_sums, n_logits
+    cdef vector[float] type_sums, gender_sums, mass, best_mass, logit_sums, least_logits, n_logits
     cdef float new_mass
     cdef vector[int] actions
     cdef vector[Features] rows
@@ -28,8 +30,10 @@ cdef class State:
     cdef void apply(self, int action) noexcept nogil
     cdef int best_member(self, int cluster) noexcept nogil
     cdef bint forbids(self, int cluster) noexcept nogil
+    cdef bint is_stranger(self, int antecedent) noexcept nogil
     cdef int required(self) noexcept nogil
     cdef int _twin(self) noexcept nogil
+    cdef bint _is_hinted(self, int cluster) noexcept nogil
     cdef void _offer(self, int cluster) noexcept nogil
     cdef void _offer_clusters(self) noexcept nogil
     cdef void _weigh_antecedents(self) noexcept nogil

@@ -8,9 +8,12 @@ from ._features cimport (
     add_member,
     contradicts_user,
     describe_cluster,
+    describe_hint,
+    describe_links,
     describe_mention,
+    describe_names,
     identities_clash,
-    is_short_name,
+    is_other_name,
     pool_pair,
 )
 from ._types cimport (
@@ -27,13 +30,16 @@ from ._types cimport (
 import numpy as np
 
 cdef enum:
+    N_IDENTITIES = 3
     SEE_ALL = 256  # up to this many clusters, every one is an action
     N_RECENT = 128
     N_VISITED = 512  # recent clusters that are tried for those, most of which a name may forbid
     N_LARGE = 24
+    N_SEARCHED = 5  # strings by which an old cluster is found, besides the words of a name
     N_POOLED = 6  # recent members that a MERGE looks at, and as many that are no pronouns
 
 cdef float FLOOR = 1e-4  # the probability of a cluster that the encoder did not propose
+cdef float MIN_LOGIT = -10, MAX_LOGIT = 30
 
 
 cdef inline float agreement(const float* ours, const float* sums, int n, int size) noexcept nogil:
@@ -44,9 +50,10 @@ cdef inline float agreement(const float* ours, const float* sums, int n, int siz
     return logf(total / size + 0.02)
 
 
-cdef inline int identity(const Profile* mention) noexcept nogil:
-    """A personal name and a speaker's "I" do not change hands within a document."""
-    return mention.name if mention.is_personal_name else mention.voice
+cdef inline void identities(const Profile* mention, int* keys) noexcept nogil:
+    """The strings that never change hands within a document, the firmest first, or -1."""
+    keys[0], keys[1] = mention.known.entity, mention.voice
+    keys[2] = mention.name if mention.is_personal_name else -1
 
 
 @cython.auto_pickle(False)
@@ -57,7 +64,9 @@ cdef class State:
         self.profiles, self.confidences = graph.profiles, graph.confidences
         self.types, self.genders = graph.types, graph.genders
         self.antecedents, self.logits = graph.antecedents, graph.logits
+        self.order = graph.order
         n = len(graph.profiles)
+        self.mention = self.order[0] if n else -1
         self.cluster_of.assign(n, -1)
         self.previous.assign(n, -1)
         self.previous_phrase.assign(n, -1)
@@ -82,8 +91,9 @@ cdef class State:
         self._require_mention()
         if not NEW <= action < <int>self.clusters.size():
             raise IndexError(f"there is no cluster {action}")
+        mention = self.mention
         self.apply(action)
-        return self.cluster_of[self.mention - 1]
+        return self.cluster_of[mention]
 
     def is_settled(self):
         """Does the next mention's name leave it no choice but the first action?"""
@@ -91,7 +101,7 @@ cdef class State:
         return self.required() != NEW
 
     def _require_mention(self):
-        if self.mention >= self.profiles.shape[0]:
+        if self.mention < 0:
             raise IndexError("the state is terminal")
 
     cdef void expand(self) noexcept nogil:
@@ -102,7 +112,7 @@ cdef class State:
         cdef size_t k
         cdef int n_agreeing = 0
         self.actions.clear()
-        if not mention.is_bound:
+        if not mention.is_skipped:
             self._offer_clusters()
         self._weigh_antecedents()
         describe_mention(mention, &shared)
@@ -129,24 +139,32 @@ cdef class State:
         return self.cluster_of[twin] if twin >= 0 else NEW
 
     cdef int _twin(self) noexcept nogil:
-        """The latest mention with the same identity: by the user's word, or else by its name."""
+        """The latest mention with the same identity, unless a firmer one tells them apart."""
         cdef const Profile* mention = &self.profiles[self.mention]
-        cdef int key = identity(mention), twin
-        if mention.known.entity >= 0 and self.by_name[mention.known.entity] >= 0:
-            return self.by_name[mention.known.entity]
-        twin = self.by_name[key] if key >= 0 else -1
-        if twin >= 0 and contradicts_user(mention, &self.clusters[self.cluster_of[twin]]):
-            return -1
-        return twin
+        cdef int[N_IDENTITIES] keys
+        cdef int i, twin
+        identities(mention, keys)
+        for i in range(N_IDENTITIES):
+            twin = self.by_name[keys[i]] if keys[i] >= 0 else -1
+            if twin >= 0 and (i == 0 or not self.forbids(self.cluster_of[twin])):
+                return twin
+        return -1
 
     cdef bint forbids(self, int cluster) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]
-        cdef const Profile* last = &self.profiles[self.clusters[cluster].last]
-        if last.role == SUBJECT and last.governor == mention.opposed:
-            return True
-        if contradicts_user(mention, &self.clusters[cluster]):
-            return True
-        return identities_clash(mention, &self.clusters[cluster])
+        cdef const Cluster* summary = &self.clusters[cluster]
+        return contradicts_user(mention, summary) or identities_clash(mention, summary)
+
+    cdef bint is_stranger(self, int antecedent) noexcept nogil:
+        """Would the next mention come to another person's name by way of a mere pronoun or noun?"""
+        cdef const Cluster* cluster = &self.clusters[self.cluster_of[antecedent]]
+        if self.profiles[antecedent].is_personal_name:
+            return False
+        return is_other_name(&self.profiles[self.mention], cluster)
+
+    cdef bint _is_hinted(self, int cluster) noexcept nogil:
+        cdef int hint = self.profiles[self.mention].hint
+        return hint >= 0 and self.cluster_of[hint] == cluster
 
     cdef void _offer(self, int cluster) noexcept nogil:
         if cluster >= 0 and self.offered[cluster] != self.mention and not self.forbids(cluster):
@@ -157,7 +175,7 @@ cdef class State:
         """Most recent first. Past SEE_ALL clusters their number stays bounded."""
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int cluster = self.required(), i, n_visited = 0
-        cdef int[3 + N_NAME_WORDS] strings
+        cdef int[N_SEARCHED + N_NAME_WORDS] strings
         cdef bint see_all = self.clusters.size() <= SEE_ALL
         if cluster != NEW:
             self.actions.push_back(cluster)
@@ -173,14 +191,16 @@ cdef class State:
             for cluster in self.large:
                 self._offer(cluster)
             strings[0], strings[1] = mention.head_string, mention.string
-            strings[2] = mention.acronym
-            memcpy(&strings[3], mention.name_words, sizeof(mention.name_words))
-            for i in range(3 + N_NAME_WORDS):
+            strings[2], strings[3], strings[4] = mention.acronym, mention.link, mention.given_name
+            memcpy(&strings[N_SEARCHED], mention.name_words, sizeof(mention.name_words))
+            for i in range(N_SEARCHED + N_NAME_WORDS):
                 if strings[i] >= 0 and self.by_string[strings[i]] >= 0:
                     self._offer(self.cluster_of[self.by_string[strings[i]]])
             for i in range(self.antecedents.shape[1]):
                 if self.antecedents[self.mention, i] >= 0:
                     self._offer(self.cluster_of[self.antecedents[self.mention, i]])
+            if mention.hint >= 0:
+                self._offer(self.cluster_of[mention.hint])
         for cluster in self.actions:  # so that a state can be expanded twice
             self.offered[cluster] = -1
 
@@ -192,17 +212,18 @@ cdef class State:
         for cluster in self.actions:
             self.mass[cluster] = self.best_mass[cluster] = 0
             self.logit_sums[cluster] = self.n_logits[cluster] = 0
-            self.favourite[cluster] = -1
+            self.least_logits[cluster], self.favourite[cluster] = MAX_LOGIT, -1
         for k in range(self.antecedents.shape[1]):
             antecedent = self.antecedents[self.mention, k]
             if antecedent < 0 or self.cluster_of[antecedent] < 0:
                 continue
             cluster = self.cluster_of[antecedent]
-            logit = min(self.logits[self.mention, k], 30)
+            logit = min(self.logits[self.mention, k], MAX_LOGIT)
             odds = expf(logit)
             total += odds
             self.mass[cluster] += odds
-            self.logit_sums[cluster] += max(logit, -10)
+            self.logit_sums[cluster] += max(logit, MIN_LOGIT)
+            self.least_logits[cluster] = min(self.least_logits[cluster], max(logit, MIN_LOGIT))
             self.n_logits[cluster] += 1
             if odds > self.best_mass[cluster]:
                 self.best_mass[cluster], self.favourite[cluster] = odds, antecedent
@@ -212,6 +233,7 @@ cdef class State:
         cdef const Profile* profiles = &self.profiles[0]
         cdef const Profile* mention = profiles + self.mention
         cdef const Cluster* summary = &self.clusters[cluster]
+        cdef const Profile* last
         cdef int member = summary.last, reached = member, n = 0
         while member >= 0 and n < N_POOLED:
             pool_pair(mention, profiles + member, out)
@@ -223,14 +245,21 @@ cdef class State:
                 member, n = self.previous_phrase[member], n + 1
             pool_pair(mention, profiles + summary.first, out)
         describe_cluster(mention, summary, profiles, out)
+        describe_links(mention, summary, profiles, out)
+        describe_names(mention, summary, profiles, out)
+        if self._is_hinted(cluster):
+            describe_hint(mention, out)
+        last = profiles + summary.last
+        out.opposed = last.role == SUBJECT and last.governor == mention.opposed
 
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int n_types = <int>self.types.shape[1], size
         cdef float score, gender
         cdef const float* sums
+        out.encoder_new = logf(self.new_mass + FLOOR)
         if action == NEW:
-            score = out.encoder_best = logf(self.new_mass + FLOOR)
+            score = out.encoder_best = out.encoder_new
             out.new_name = mention.kind == NAME
             out.new_pronoun = mention.kind == PRONOUN
             out.new_indefinite = mention.determiner == INDEFINITE
@@ -238,8 +267,10 @@ cdef class State:
             size = self.clusters[action].size
             score = logf(self.mass[action] * self.new_mass + FLOOR)
             out.encoder_best = logf(self.best_mass[action] * self.new_mass + FLOOR)
-            out.encoder_mean = -10
+            out.encoder_mean = out.encoder_least = MIN_LOGIT
+            out.encoder_count = self.n_logits[action]
             if self.n_logits[action]:
+                out.encoder_least = self.least_logits[action]
                 out.encoder_mean = self.logit_sums[action] / self.n_logits[action]
             out.type_agreement = agreement(
                 &self.types[self.mention, 0], &self.type_sums[action * n_types], n_types, size
@@ -250,7 +281,6 @@ cdef class State:
                 out.pronoun_gender_agreement = gender
             else:
                 out.gender_agreement = gender
-            out.short_name = is_short_name(mention, &self.clusters[action])
             out.confidence = logf(self.confidences[self.mention] + FLOOR)
             out.cluster_confidence = logf(self.clusters[action].confidence / size + FLOOR)
         if mention.kind == NAME:
@@ -271,6 +301,8 @@ cdef class State:
             return self._twin()
         if mention.is_personal_name and self.clusters[cluster].last_personal_name >= 0:
             return self.clusters[cluster].last_personal_name
+        if self._is_hinted(cluster):
+            return mention.hint
         if self.favourite[cluster] >= 0:
             return self.favourite[cluster]
         if same_head >= 0 and self.cluster_of[same_head] == cluster:
@@ -284,8 +316,10 @@ cdef class State:
         cdef Cluster empty
         cdef Cluster* cluster
         cdef size_t n
-        self.mention += 1
-        if mention.is_bound:
+        cdef int[N_IDENTITIES] keys
+        self.n_taken += 1
+        self.mention = self.order[self.n_taken] if self.n_taken < self.order.shape[0] else -1
+        if mention.is_skipped:
             return
         if action == NEW:
             memset(&empty, 0, sizeof(Cluster))
@@ -299,13 +333,14 @@ cdef class State:
             self.mass.resize(n)
             self.best_mass.resize(n)
             self.logit_sums.resize(n)
+            self.least_logits.resize(n)
             self.n_logits.resize(n)
             self.type_sums.resize(n * n_types)
             self.gender_sums.resize(n * N_GENDERS)
         cluster = &self.clusters[action]
         if cluster.size:
             self.previous[index], self.previous_phrase[index] = cluster.last, cluster.last_phrase
-        add_member(cluster, mention, index)
+        add_member(cluster, &self.profiles[0], index)
         cluster.confidence += self.confidences[index]
         for i in range(n_types):
             self.type_sums[action * n_types + i] += self.types[index, i]
@@ -315,13 +350,15 @@ cdef class State:
         self.by_string[mention.head_string] = self.by_string[mention.string] = index
         if mention.acronym >= 0:
             self.by_string[mention.acronym] = index
+        if mention.link >= 0:
+            self.by_string[mention.link] = index
         for i in range(N_NAME_WORDS):
             if mention.name_words[i] >= 0:
                 self.by_string[mention.name_words[i]] = index
-        if identity(mention) >= 0:
-            self.by_name[identity(mention)] = index
-        if mention.known.entity >= 0:
-            self.by_name[mention.known.entity] = index
+        identities(mention, keys)
+        for i in range(N_IDENTITIES):
+            if keys[i] >= 0:
+                self.by_name[keys[i]] = index
         self._touch(action)
 
     cdef void _touch(self, int cluster) noexcept nogil:

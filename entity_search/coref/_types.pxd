@@ -1,6 +1,7 @@
 cdef enum:
     N_WORDS = 5
     N_NAME_WORDS = 4
+    N_DESCRIBERS = 3
     N_KINDS = 3
     N_GENDERS = 4
     N_PERSONS = 4  # counted from 1
@@ -30,6 +31,14 @@ cdef enum:
     FEMININE_TITLE
     MRS
     MISS
+
+cdef enum:
+    NO_HINT
+    SPEAKER
+    ADDRESSEE
+    NARRATOR
+    LOOK_AHEAD
+    ALIAS
 
 
 # What the user has said of a mention or a cluster: strings, or -1.
@@ -64,7 +73,7 @@ cdef struct Profile:
     int governor
     int subject  # the head that it is predicated of
     int apposed  # the head that it is in apposition to
-    int opposed  # the verb whose subject it cannot be
+    int opposed  # the verb whose subject it is unlikely to be
     int category  # semantic class, from the words alone
     int head_string
     int string
@@ -75,11 +84,17 @@ cdef struct Profile:
     int title
     int names_speaker  # the speaker whom it names
     int is_personal_name
-    int voice  # of an unquoted "I" whose speaker is known: a string that stands for the speaker
-    int is_bound  # dialogue has settled it, so it takes no part in the search
+    int given_name  # the first of its name words, or the name that this is a nickname for
+    int voice  # of a speaker's label and unquoted "I": a string that stands for the speaker
+    int hint  # the mention, earlier or later, that a rule of English would join it to
+    int hint_kind
+    int link  # a string that stands for its likeliest entry
+    float link_share
+    int is_skipped  # the corpus wants no such mention, so it takes no part in the search
     Known known
     int words[N_WORDS]
     int name_words[N_NAME_WORDS]
+    int describers[N_DESCRIBERS]  # heads of the document that are in its entry's description
 
 
 cdef struct Cluster:
@@ -88,6 +103,7 @@ cdef struct Cluster:
     int last
     int last_phrase  # the last member that is no pronoun
     int last_personal_name
+    int best_linked  # the member with the likeliest entry
     int n_of_kind[N_KINDS]
     int n_of_gender[N_GENDERS]
     int n_of_person[N_PERSONS]
@@ -130,6 +146,7 @@ cdef struct Features:
     float other_head_in
     float new_modifiers
     float numeral_clash
+    float modifier_clash
     float match_distance
     float pronoun_match
     float apposition
@@ -170,19 +187,36 @@ cdef struct Features:
     float number_match
     float person_match
     float name_clash
-    # From here on, the encoder's evidence. It is too sure of its own training documents for
-    # trees to use, so it gets linear weights, learned on other documents.
+    # From here on, what the papers' rankers never see; `training/mixing.py` weighs it.
+    # The encoder's evidence
     float encoder_name
     float encoder_nominal
     float encoder_pronoun
     float encoder_best
     float encoder_mean
+    float encoder_least
+    float encoder_count  # members that it proposes
+    float encoder_new  # its score of NEW, whatever the action
     float type_agreement
     float gender_agreement
     float pronoun_gender_agreement
     float confidence
     float cluster_confidence
-    float short_name
     float new_name
     float new_pronoun
     float new_indefinite
+    # The knowledge base's
+    float link_match
+    float link_clash
+    float described
+    # Rules of English
+    float hint_kind
+    float hinted_speaker
+    float hinted_addressee
+    float hinted_narrator
+    float hinted_ahead
+    float hinted_alias
+    float opposed
+    float short_name
+    float other_name
+    float nickname

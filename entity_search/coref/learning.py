@@ -11,38 +11,47 @@ from ..ranking.learners import Query, RankLearner
 from ..ranking.ranker import Ranker
 from ._features import FEATURES
 from .oracle import GoldGraph, Step, top, walk
-from .search import SYMBOLIC
 
 _log = logging.getLogger(__name__)
 _N_RECENT, _N_RANDOM = 10, 6
 _MATCHES = [FEATURES.index(x) for x in ("overlap", "acronym_match", "pronoun_match", "is_new")]
 
 
-def learn_pruner(examples: Sequence[GoldGraph], b: int, learner: RankLearner) -> Ranker:
-    """Algorithm 1. With b = 1 it also learns the single function of Only-Scoring."""
-    random = np.random.default_rng(0)
+def learn_pruner(
+    examples: Sequence[GoldGraph], names: Sequence[str], b: int, learner: RankLearner
+) -> Ranker:
+    """Algorithm 1. With b = 1 it also learns the single function of Only-Scoring.
+
+    `names` are the features that it may use.
+    """
+    random, columns = np.random.default_rng(0), _columns(names)
     queries = [
-        _query(step, _rivals(step, random))
+        _query(step, _rivals(step, random), columns)
         for example in examples
         for step in walk(example, lambda step: int(step.values.argmax()))
     ]
-    return learner(queries, SYMBOLIC, b)
+    return learner(queries, names, b)
 
 
 def learn_scorer(
-    examples: Sequence[GoldGraph], b: int, k: int, pruning: RankLearner, scoring: RankLearner
+    examples: Sequence[GoldGraph],
+    names: Sequence[str],
+    b: int,
+    k: int,
+    pruning: RankLearner,
+    scoring: RankLearner,
 ) -> Ranker:
     """Algorithm 2: the scorer learns on the survivors of pruners that never saw the document."""
-    queries = []
+    queries, columns = [], _columns(names)
     for fold in range(min(k, len(examples))):
         _log.info("Pruner for fold %d of %d", fold + 1, min(k, len(examples)))
         others = [example for i, example in enumerate(examples) if i % k != fold]
-        pruner = learn_pruner(others, b, pruning).bind(FEATURES)
+        pruner = learn_pruner(others, names, b, pruning).bind(FEATURES)
         for example in examples[fold::k]:
             for step in walk(example, partial(_best_survivor, pruner, b)):
-                queries.append(_query(step, top(pruner, step.rows, b)))
+                queries.append(_query(step, top(pruner, step.rows, b), columns))
     _log.info("Scorer")
-    return scoring(queries, SYMBOLIC, 1)
+    return scoring(queries, names, 1)
 
 
 def _best_survivor(pruner: Evaluator, b: int, step: Step) -> int:
@@ -50,10 +59,14 @@ def _best_survivor(pruner: Evaluator, b: int, step: Step) -> int:
     return int(survivors[step.values[survivors].argmax()])
 
 
-def _query(step: Step, positions: np.ndarray) -> Query:
+def _columns(names: Sequence[str]) -> np.ndarray:
+    return np.array([FEATURES.index(name) for name in names])
+
+
+def _query(step: Step, positions: np.ndarray, columns: np.ndarray) -> Query:
     """The actions tied for best are relevant."""
     values = step.values[positions]
-    return Query(step.rows[positions, : len(SYMBOLIC)], values == values.max())
+    return Query(step.rows[positions].take(columns, axis=1), values == values.max())
 
 
 def _rivals(step: Step, random: np.random.Generator) -> np.ndarray:

@@ -33,7 +33,7 @@ def walk(example: GoldGraph, choose: Callable[[Step], int]) -> Iterator[Step]:
     state = State(example.graph)
     sizes = np.zeros(len(state))
     places: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for entity in example.entities.tolist():
+    for entity in example.entities[example.graph.order].tolist():
         actions, rows = state.options()
         values = np.zeros(len(actions))
         for cluster, count in places[entity].items():

@@ -1,5 +1,6 @@
 """Run Prune-and-Score on a document's mentions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,19 @@ from ._state import State
 
 NEW = -1
 SYMBOLIC = FEATURES[: FEATURES.index("encoder_name")]
+UNTYPED = tuple(name for name in SYMBOLIC if "category" not in name and name != "agreeing_recency")
+# The weights of rules and links, in log-odds, before any learning.
+RULE_PRIOR = {
+    "hinted_speaker": 7.0,
+    "hinted_addressee": 5.0,
+    "hinted_narrator": 3.0,
+    "hinted_ahead": 3.0,
+    "hinted_alias": 7.0,
+    "opposed": -6.0,
+    "other_name": -8.0,
+    "nickname": 8.0,
+    "link_match": 4.0,
+}
 
 
 class MentionGraph(NamedTuple):
@@ -30,6 +44,7 @@ class MentionGraph(NamedTuple):
     genders: Floats
     antecedents: Ints  # (n, k): the encoder's proposals, or -1
     logits: Floats  # (n, k): against 0 for no antecedent
+    order: Ints  # of the search: the text's, but that a mention waits for a later hint
 
 
 class Survivors(NamedTuple):
@@ -57,6 +72,11 @@ class Policy:
         scorer = self.scorer.bind(FEATURES)
         return self.pruner.bind(FEATURES) if self.pruner else scorer, scorer
 
+    def with_weights(self, weights: Mapping[str, float]) -> "Policy":
+        """These are added to both rankers."""
+        pruner = self.pruner and self.pruner.mixed(1.0, weights)
+        return Policy(pruner, self.scorer.mixed(1.0, weights), self.b)
+
     def __call__(self, graph: MentionGraph) -> Survivors:
         shape = len(graph.profiles), self.b + 1
         survivors = Survivors(
@@ -70,7 +90,7 @@ class Policy:
 
 
 def follow(graph: MentionGraph, antecedents: Ints) -> Ints:
-    """The cluster of each mention under these links; -1 for one that dialogue has bound."""
+    """The cluster of each mention under these links; -1 for one that is skipped."""
     clusters = np.empty(len(graph.profiles), np.int32)
     _search.follow(State(graph), antecedents, clusters)
     return clusters

@@ -1,6 +1,7 @@
 """What every encoder says of words, mentions and pairs of mentions, whatever runs it."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -101,7 +102,7 @@ class Encoder(ABC):
     def _outputs(self, graph: str, **inputs: np.ndarray) -> list[np.ndarray]:
         with self._blamed():
             outputs = self._run(graph, **inputs)
-            if not all(np.isfinite(output.sum()) for output in outputs):
+            if not all(math.isfinite(output.sum()) for output in outputs):
                 raise ValueError("it computes what is not a number")
         return outputs
 
@@ -137,6 +138,9 @@ class Encoder(ABC):
 
     def antecedents(self, vectors: Floats, facts: Ints, n_threads: int) -> tuple[Ints, Floats]:
         """Each mention's likeliest antecedents (-1 for none) and their logits, both (n, k)."""
+        shape = len(facts), self.n_antecedents
+        if len(facts) < 2:
+            return np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
         latest: dict[int, int] = {}
         previous = []
         for i, head in enumerate(facts[:, COLUMN["head"]].tolist()):
@@ -149,17 +153,13 @@ class Encoder(ABC):
             recent = np.arange(max(0, start - _N_RECENT), rows[-1] + 1)
             seen = np.unique(np.concatenate([same_head[rows], same_head[same_head[rows]], recent]))
             positions = np.searchsorted(seen, rows)
-            seen = np.pad(seen, (0, max(0, self.n_antecedents - len(seen))), "edge")
+            seen = seen.take(np.arange(max(len(seen), self.n_antecedents)), mode="clip")  # padded
             best, logits, _ = self._outputs(
                 "pairs", vectors=vectors[seen].astype(np.float32), facts=facts[seen], rows=positions
             )
             return np.where(best < positions[:, None], seen[best], -1).astype(np.int32), logits
 
-        blocks = list(in_threads(score, range(0, len(facts), _BLOCK), n_threads))
-        shape = (0, self.n_antecedents)
-        best, logits = zip(
-            (np.zeros(shape, np.int32), np.zeros(shape, np.float32)), *blocks, strict=True
-        )
+        best, logits = zip(*in_threads(score, range(0, len(facts), _BLOCK), n_threads), strict=True)
         return np.concatenate(best), np.concatenate(logits)
 
 

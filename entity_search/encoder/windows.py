@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..text.arrays import Ints, ints
+from ..text.arrays import Ints, changes, ints
 from ..text.tokens import JOINED, PARAGRAPH, Tokens
 
 MAX_PIECES = 256  # in a window, with its two markers
@@ -50,12 +50,12 @@ class Windower:
         words = self._spell(tokens)
         offsets = np.cumsum([0, *(len(word.pieces) for word in words)])
         n_leading = ints(word.n_leading for word in words)
-        turns = np.where(tokens.speakers < 0, 0, 1 + (np.diff(tokens.speakers, prepend=-1) != 0))
+        turns = np.where(tokens.speakers < 0, 0, 1 + changes(tokens.speakers))
         shapes = 1 + ints(word.case for word in words) * 9 + tokens.gaps * 3 + turns
-        merits = _cut_merits(tokens, turns == 2)
-        start = 0
+        start, room = 0, (size or self.size) - 2
+        merits = _cut_merits(tokens, turns == 2) if offsets[-1] > room else tokens.gaps
         while start < len(tokens):
-            end = _window_end(offsets, merits, start, (size or self.size) - 2)
+            end = _window_end(offsets, merits, start, room)
             inner = chain.from_iterable(word.pieces for word in words[start:end])
             pieces = ints(chain([self._open], inner, [self._close]))
             bounds = (offsets[start : end + 1] - offsets[start] + 1).astype(np.int32)

@@ -25,6 +25,7 @@ APPLICATION_ID = int.from_bytes(b"eskb")
 MAGIC = b"SQLite format 3\0"
 _OUR_ID = APPLICATION_ID.to_bytes(4)
 _CACHE_KIB = 16_000
+_MAX_RECENT = 8192  # names whose matches are remembered
 
 Stamp = tuple[int, int]  # a file's size and time of change
 
@@ -100,6 +101,7 @@ class KnowledgeBase:
         """With a `stamp`, the file must still be the one that had it."""
         self._source, self._stamp = source, stamp
         self._label = str(source) if isinstance(source, Path) else "the stored knowledge base"
+        self._recent: dict[tuple[str, int], list[Match]] = {}
         self._connect()
         rows = self._query("SELECT json FROM info")
         try:
@@ -148,8 +150,15 @@ class KnowledgeBase:
 
         They are stored in that order, so the cost does not grow with the name's ambiguity.
         """
-        rows = self._query(f"{_MATCHES} WHERE key = ? ORDER BY rank LIMIT ?", name_key(name), limit)
-        return [self._match(row) for row in rows]
+        asked, recent = (name_key(name), limit), self._recent
+        if len(recent) >= _MAX_RECENT:
+            recent = self._recent = {}
+        if asked in recent:
+            self._check_unchanged()
+        else:
+            rows = self._query(f"{_MATCHES} WHERE key = ? ORDER BY rank LIMIT ?", *asked)
+            recent[asked] = [self._match(row) for row in rows]
+        return recent[asked].copy()
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         """What is known of each of many keys, in one query."""

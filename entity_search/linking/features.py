@@ -11,7 +11,7 @@ import numpy as np
 
 from ..kb.store import Entry, KnowledgeBase
 from ..mentions.codes import BARE, PRONOUN, SUBJECT
-from ..text.arrays import Floats
+from ..text.arrays import Floats, is_among
 from ..text.lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, TITLES
 from ..text.name_keys import name_key, without_qualifier
 from .classes import class_of
@@ -121,7 +121,7 @@ class _Context:
         is_personal = named.profiles["kind"] == PRONOUN
         self._n_personal = np.cumsum(is_personal & (named.profiles["person"] < 3))
         self._n_gendered = np.cumsum(
-            is_personal & np.isin(named.profiles["gender"], (MASCULINE, FEMININE))
+            is_personal & is_among(named.profiles["gender"], MASCULINE, FEMININE)
         )
         people = [
             any(each.level < Level.INFLECTED for each in part)
@@ -239,6 +239,12 @@ def _coherence(names: Sequence[Name], entries: list[list[Entry]]) -> list[tuple[
         for name, found in zip(names, entries, strict=True)
         for entry in found
     ]
+
+
+def description_words(entry: Entry) -> frozenset[str]:
+    """Those in lower case, which say what kind of thing it is."""
+    words, names = _keywords(entry.description)
+    return words - names
 
 
 def are_related(one: Entry, two: Entry) -> bool:

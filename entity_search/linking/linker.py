@@ -11,7 +11,7 @@ import numpy as np
 from ..kb.store import Entry, KnowledgeBase
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats
 from .classes import CLASSES, class_of, is_impersonal
 from .features import FEATURES, describe_candidates
 from .spellings import Name, Named, group_names, personal_words
@@ -64,10 +64,10 @@ class Candidates(NamedTuple):
     person_words: list[frozenset[str]]  # of a personal name
     classes: Floats
 
-    def of_entity(self, members: Sequence[int], votes: Ints) -> tuple[list[Entry], Floats]:
+    def of_entity(self, members: Sequence[int], votes: Sequence[str]) -> tuple[list[Entry], Floats]:
         """An entity's entries, and a row of ENTITY_FEATURES for each.
 
-        `votes` has each mention's choice: 0 for NIL, else one past its candidate.
+        `votes` has each mention's choice: an entry's id, or "" for NIL.
         """
         named = [i for i in members if self.n_name_words[i]]
         voters = named or [i for i in members if self.entries[i]]
@@ -102,17 +102,17 @@ class Candidates(NamedTuple):
         return self._fitting(entries, full_names) if full_names else entries
 
     def _ballots(
-        self, voters: list[int], ids: list[str], votes: Ints
+        self, voters: list[int], ids: list[str], votes: Sequence[str]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Log-odds by voter and entry, and for each entry how many voters chose it."""
         columns = {id: column for column, id in enumerate(ids)}
         odds, n_votes = np.full((len(voters), len(ids)), _ABSENT), np.zeros(len(ids))
         for row, i in enumerate(voters):
-            for choice, candidate in enumerate(self.entries[i], 1):
-                column = columns.get(candidate.entry.id)
-                if column is not None:
-                    odds[row, column] = max(candidate.log_odds, _ABSENT)
-                    n_votes[column] += votes[i] == choice
+            for candidate in self.entries[i]:
+                if candidate.entry.id in columns:
+                    odds[row, columns[candidate.entry.id]] = max(candidate.log_odds, _ABSENT)
+            if votes[i] in columns:
+                n_votes[columns[votes[i]]] += 1
         return odds, n_votes
 
     def _fitting(self, entries: dict[str, Entry], full_names: list[int]) -> dict[str, Entry]:
@@ -120,6 +120,9 @@ class Candidates(NamedTuple):
         named = {candidate.entry.id for i in full_names for candidate in self.entries[i]}
         ours = frozenset().union(*(self.person_words[i] for i in full_names))
         return {id: x for id, x in entries.items() if id in named or personal_words(x.name) <= ours}
+
+
+NO_CANDIDATES = Candidates([], [], [], np.zeros((0, len(CLASSES)), np.float32))
 
 
 @dataclass(frozen=True)
@@ -152,7 +155,7 @@ class Linker:
         return candidates
 
     def of_entity(
-        self, candidates: Candidates, members: Sequence[int], votes: Ints
+        self, candidates: Candidates, members: Sequence[int], votes: Sequence[str]
     ) -> list[Candidate]:
         """An entity's candidates with calibrated probabilities, best first."""
         entries, rows = candidates.of_entity(members, votes)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..encoder.facts import acronym
 from ..mentions.codes import NAME, PRONOUN
 from ..text.arrays import Floats, Ints
 from ..text.lexicon import FUNCTION_WORDS, TITLES
-from ..text.name_keys import name_key, without_qualifier
+from ..text.name_keys import abbreviates, name_key, without_qualifier
 from ..text.tokens import Tokens
 from .regions import region_called
 
@@ -168,17 +169,16 @@ def _settings(tokens: Tokens, spans: dict[tuple[int, int], bool]) -> dict[tuple[
 
 
 def _definitions(tokens: Tokens, spans: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
-    """ "Department of Defense (DoD)": the letters in brackets stand in that order before them."""
+    """Each abbreviation in brackets, with the name before it."""
     starts = {end: start for start, end in reversed(spans)}
     for end, start in starts.items():
         if tokens.words[end : end + 3 : 2] == ["(", ")"] and end - start > 1:
             short, full = tokens.words[end + 1], tokens.text(start, end)
-            letters = iter(full.lower())
-            is_in_order = all(letter in letters for letter in short.lower().replace(".", ""))
-            if is_in_order and sum(map(str.isupper, short)) > 1 and short[0] == full[0]:
+            if abbreviates(short, full):
                 yield short, full
 
 
+@lru_cache(maxsize=1 << 13)
 def personal_words(name: str) -> frozenset[str]:
     """The words that tell one person from another: no titles, initials or qualifiers."""
     words = name_key(without_qualifier(name).partition(",")[0]).split()

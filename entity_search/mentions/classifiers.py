@@ -43,10 +43,10 @@ class Classifier:
 
     def of_strings(self, rows: Sequence[Sequence[str]]) -> Floats:
         index, weights = self._lookup
-        scores = np.tile(self.biases, (len(rows), 1))
-        for column in zip(*rows, strict=True):
-            scores += weights[[index.get(string, -1) for string in column]]
-        return log_softmax(scores)
+        if not rows:
+            return np.zeros((0, len(self.biases)), np.float32)
+        places = np.array([[index.get(string, -1) for string in row] for row in rows])
+        return log_softmax(weights[places].sum(1) + self.biases)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         vocabulary = np.frombuffer("\0".join(self.vocabulary).encode(), np.uint8)

@@ -1,4 +1,4 @@
-"""The numbers by which a mention's profile tells its kind, determiner, role and title.
+"""The numbers by which a mention's profile tells its kind, determiner, role, title and hint.
 
 Trained trees split on these numbers, so they never change. `coref/_types.pxd` repeats some.
 """
@@ -50,3 +50,5 @@ _LABELS = {  # of Universal Dependencies and of spaCy's English models
 ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 
 UNTITLED, MASCULINE_TITLE, FEMININE_TITLE, MRS, MISS = range(5)
+
+NO_HINT, SPEAKER, ADDRESSEE, NARRATOR, LOOK_AHEAD, ALIAS = range(6)

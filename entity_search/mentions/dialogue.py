@@ -1,27 +1,26 @@
-"""Bind "I" and "you" to those who speak and are spoken to, where the text says who they are.
-
-A bound mention takes no part in the searches; at the end it joins the mention that it is
-bound to. That mention may come later, as in `"My key," said Orla`.
-"""
+"""Hint at who "I" and "you" are, where the text says who speaks and who is spoken to."""
 
 from bisect import bisect_left
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..text.arrays import Ints
+from ..text.arrays import is_among
 from ..text.document import Mention
 from ..text.lexicon import PRONOUNS, SPEECH_VERBS
 from ..text.tokens import Tokens
-from .codes import NAME, PRONOUN, SUBJECT, VOCATIVE
+from .codes import ADDRESSEE, NAME, NARRATOR, PRONOUN, SPEAKER, SUBJECT, VOCATIVE
+from .hints import Hint
+from .turns import Turn
 
 _I, _YOU = PRONOUNS["i"].lemma, PRONOUNS["you"].lemma
 _REACH = 10  # words between a quotation and its verb of speech
 _PAUSES = frozenset('",.!?;:') | {"--", "\u2014", "oh", "dear"}
 
 
-class _Turn(NamedTuple):
+class _Utterance(NamedTuple):
     """Mentions by their index; -1 is unknown."""
 
     members: list[int]
@@ -29,19 +28,17 @@ class _Turn(NamedTuple):
     addressee: int
 
 
-def bind(tokens: Tokens, profiles: np.ndarray, labels: list[Mention]) -> Ints:
-    """For each mention, the mention that it is bound to, or -1."""
-    bound = np.full(len(profiles), -1, np.int32)
+def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator[Hint]:
+    if not (turns or tokens.quoted) or not is_among(profiles["pronoun"], _I, _YOU).any():
+        return
     reader = _Reader(tokens, profiles)
-    for members, speaker, addressee in reader.labelled(labels) if labels else reader.quoted():
+    yield from reader.narrator()
+    for members, speaker, addressee in reader.labelled(turns) + reader.quoted():
         for i in members:
-            if reader.pronouns[i] in (_I, _YOU):
-                bound[i] = speaker if reader.pronouns[i] == _I else addressee
-    for label in labels:  # the labels of one speaker
-        i = reader.by_span.get((label.start, label.end), -1)
-        if i >= 0 and reader.first_labels[label.entity] != i:
-            bound[i] = reader.first_labels[label.entity]
-    return bound
+            if reader.pronouns[i] == _I and speaker >= 0:
+                yield Hint(i, speaker, SPEAKER)
+            elif reader.pronouns[i] == _YOU and addressee >= 0:
+                yield Hint(i, addressee, ADDRESSEE)
 
 
 class _Reader:
@@ -50,28 +47,36 @@ class _Reader:
         self.starts, self.ends = profiles["start"].tolist(), profiles["end"].tolist()
         self.pronouns, self.quotes = profiles["pronoun"].tolist(), profiles["quote"].tolist()
         self.by_span = {span: i for i, span in enumerate(zip(self.starts, self.ends, strict=True))}
-        self.first_labels: dict[str, int] = {}
 
     def _within(self, start: int, end: int) -> range:
         return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
 
-    def labelled(self, labels: list[Mention]) -> list[_Turn]:
-        """In a transcript, "you" is whoever is called by name, or else the other party."""
-        for label in labels:
-            if (label.start, label.end) in self.by_span:
-                self.first_labels.setdefault(label.entity, self.by_span[label.start, label.end])
-        speakers = [self.first_labels.get(label.entity, -1) for label in labels]
-        ends = [*(label.start for label in labels[1:]), len(self.tokens)]
-        other = next((speaker for speaker in speakers if speaker != speakers[0]), -1)
-        turns = []
-        for i, (label, end) in enumerate(zip(labels, ends, strict=True)):
-            if i and speakers[i - 1] != speakers[i]:
-                other = speakers[i - 1]
-            members = [m for m in self._within(label.end, end) if self.quotes[m] < 0]
-            turns.append(_Turn(members, speakers[i], self._called(members, other)))
-        return turns
+    def _mention(self, label: Mention | None) -> int:
+        return self.by_span.get((label.start, label.end), -1) if label else -1
 
-    def quoted(self) -> list[_Turn]:
+    def narrator(self) -> Iterator[Hint]:
+        """Where speech stands in quotation marks, the "I" outside them tells the story."""
+        if self.tokens.quoted and not self.tokens.speaker_names:
+            is_told = (self.profiles["pronoun"] == _I) & (self.profiles["quote"] < 0)
+            for earlier, later in pairwise(np.flatnonzero(is_told).tolist()):
+                yield Hint(later, earlier, NARRATOR)
+
+    def labelled(self, turns: list[Turn]) -> list[_Utterance]:
+        """ "You" is whoever is written to or called by name, or else the other party.
+
+        "I" needs no hint here, since it has its speaker's voice.
+        """
+        other = next((turn for turn in turns if turn.speaker != turns[0].speaker), None)
+        utterances = []
+        for before, turn in zip(turns[:1] + turns, turns, strict=False):
+            if before.speaker != turn.speaker:
+                other = before
+            members = [m for m in self._within(turn.start, turn.end) if self.quotes[m] < 0]
+            addressee = self._mention(turn.to or (other.label if other else None))
+            utterances.append(_Utterance(members, -1, self._called(members, addressee)))
+        return utterances
+
+    def quoted(self) -> list[_Utterance]:
         """A paragraph's quotations have one speaker: the one named, or the last but one."""
         tokens = self.tokens
         edges = np.flatnonzero(np.diff(tokens.quotes, prepend=-1, append=-1)).tolist()
@@ -92,7 +97,7 @@ class _Reader:
                 speaker = own if own >= 0 else speaker
                 other = -1 if speaker < 0 or self._may_be_one(previous, speaker) else previous
                 members = list(self._within(*span))
-                turns.append(_Turn(members, speaker, self._called(members, other)))
+                turns.append(_Utterance(members, speaker, self._called(members, other)))
             speakers[paragraph] = speaker
         return turns
 

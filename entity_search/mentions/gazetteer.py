@@ -93,7 +93,8 @@ class Gazetteer:
                 may_grow = probe.begins_name or is_initial
                 if may_grow and end < n_words and segments[end] == segments[start]:
                     growing.append(start)
-            starts = growing
+            if not (starts := growing):
+                return
 
     def _probed(self, spellings: list[str]) -> list[Probe]:
         probes = self._probes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..text import lexicon
-from ..text.arrays import Ints
+from ..text.arrays import Ints, changes
 from ..text.tokens import Tokens
 from .codes import BARE, DETERMINERS, NAME, NOMINAL, NONE, OTHER_ROLE, PRONOUN, ROLES, SUBJECT
 from .reading import Grammar
@@ -74,7 +74,7 @@ class _Parse:
         self.words, self.lower, self.strings = tokens.words, tokens.lower, strings
         self.tags, self.deps = grammar.tags, grammar.deps
         self.governors = grammar.governors.tolist()
-        self.opens_sentence = np.diff(grammar.sentences, prepend=-1).astype(bool).tolist()
+        self.opens_sentence = changes(grammar.sentences).tolist()
         self.subjects: dict[int, int] = {}  # by the word that they are the subject of
         self.has_copula: set[int] = set()
         for i, (dep, governor) in enumerate(zip(self.deps, self.governors, strict=True)):

@@ -7,6 +7,7 @@ import numpy as np
 from ..text import lexicon
 from ..text.arrays import Bools, Ints
 from ..text.name_spans import name_span
+from ..text.nicknames import FORMAL_NAMES
 from ..text.tokens import Tokens
 from .codes import FEMININE_TITLE, MASCULINE_TITLE, MISS, MRS, NAME, NONE
 
@@ -30,6 +31,7 @@ def fill_names(
     """
     spans = np.column_stack([profiles["head"], profiles["head"] + 1])
     profiles["name"] = profiles["name_words"] = profiles["names_speaker"] = NONE
+    profiles["given_name"] = NONE
     profiles["is_tagged"] = tagged[:, 0] != NONE
     n_name_words = profiles["name_words"].shape[1]
     speakers = _Speakers(tokens.speaker_names)
@@ -49,6 +51,7 @@ def fill_names(
         profile["name"] = strings[" ".join(words) + " "]  # the space tells it from a lone word
         last_words = own_words[-n_name_words:]
         profile["name_words"][: len(last_words)] = [strings[word] for word in last_words]
+        profile["given_name"] = strings[FORMAL_NAMES.get(own_words[0], own_words[0])]
         profile["names_speaker"] = speakers.named_by(own_words)
         if title := next((word for word in words if word in _TITLES), None):
             profile["title"], profile["gender"] = _TITLES[title], lexicon.TITLE_GENDERS[title]

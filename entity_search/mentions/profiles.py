@@ -4,6 +4,7 @@ A profile is one row of a structured array; `coref/_types.pxd` says what each fi
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ import numpy as np
 from ..coref._features import PROFILE
 from ..encoder.facts import COLUMN
 from ..text import lexicon
-from ..text.arrays import Bools, Ints
+from ..text.arrays import Bools, Ints, is_among
+from ..text.document import Mention
 from ..text.tokens import Tokens
 from .codes import DEFINITE, NONE, OBJECT, OBLIQUE
 from .grammar_fields import fill_grammar
@@ -24,15 +26,23 @@ _FROM_FACTS = ("start", "end", "sentence", "paragraph", "speaker", "quote", "str
 
 
 class Described(NamedTuple):
-    profiles: np.ndarray  # of dtype PROFILE; `category` and `is_bound` are still 0
+    profiles: np.ndarray  # of dtype PROFILE; it has no category, hint or link yet
     n_strings: int
     names: Ints  # per mention: the span of the name in it, or its head alone
 
 
 def describe(
-    tokens: Tokens, grammar: Grammar, mentions: Mentions, facts: Ints, is_person: Bools | None
+    tokens: Tokens,
+    grammar: Grammar,
+    mentions: Mentions,
+    facts: Ints,
+    is_person: Bools | None,
+    labels: Sequence[Mention],
 ) -> Described:
-    """`is_person` is the encoder's opinion; without one, no rule for personal names applies."""
+    """`is_person` is the encoder's opinion; without one, no rule for personal names applies.
+
+    `labels` are those of a transcript's speakers.
+    """
     profiles = np.zeros(len(mentions), PROFILE)
     for name in _FROM_FACTS:
         profiles[name] = facts[:, COLUMN[name]]
@@ -49,24 +59,33 @@ def describe(
 
     heads = facts[:, COLUMN["head"]]
     profiles["head_string"] = np.where(profiles["coordinated"], profiles["string"], heads)
-    profiles["voice"] = _voices(profiles, first_voice)
-    profiles["opposed"] = profiles["known"] = NONE
+    profiles["voice"] = _voices(tokens, profiles, labels, first_voice)
+    for name in ("opposed", "known", "hint", "link", "describers"):
+        profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)
         profiles["opposed"] = _opposed(tokens, profiles, is_person)
     return Described(profiles, first_voice + len(tokens.speaker_names), names)
 
 
-def _voices(profiles: np.ndarray, first_voice: int) -> np.ndarray:
-    """An "I" outside quotation marks is its speaker, where that is known."""
+def _voices(
+    tokens: Tokens, profiles: np.ndarray, labels: Sequence[Mention], first_voice: int
+) -> np.ndarray:
+    """A speaker's labels have that speaker's voice, and so has an "I" outside quotation marks."""
     is_i = profiles["pronoun"] == lexicon.PRONOUNS["i"].lemma
     has_voice = is_i & (profiles["speaker"] != NONE) & (profiles["quote"] == NONE)
-    return np.where(has_voice, first_voice + profiles["speaker"], NONE)
+    voices = np.where(has_voice, first_voice + profiles["speaker"], NONE)
+    if labels:
+        numbers = {name: first_voice + i for i, name in enumerate(tokens.speaker_names)}
+        labelled = {(x.start, x.end): numbers.get(x.entity, NONE) for x in labels}
+        spans = profiles[["start", "end"]].tolist()
+        voices = np.maximum(voices, [labelled.get(span, NONE) for span in spans])
+    return voices
 
 
 def _opposed(tokens: Tokens, profiles: np.ndarray, is_person: Bools) -> np.ndarray:
     """In "the pilot met the guide" the two differ, though not in "she worked as the guide"."""
     follows_as = [tokens.lower[start - 1] == "as" for start in profiles["start"].tolist()]
     is_definite = profiles["determiner"] == DEFINITE
-    is_argument = np.isin(profiles["role"], (OBJECT, OBLIQUE)) & ~np.array(follows_as, bool)
+    is_argument = is_among(profiles["role"], OBJECT, OBLIQUE) & ~np.array(follows_as, bool)
     return np.where(is_person & is_definite & is_argument, profiles["governor"], NONE)

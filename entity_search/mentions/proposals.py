@@ -16,6 +16,8 @@ from .span_features import word_features
 from .span_finder import SpanFinder
 from .spans import anchored, detect, with_names, without_wrong_cuts
 
+_ANCHOR_TAGS = ("NN", "NNS", "NNP", "NNPS", "CC")  # a conjunction anchors "Holt and Marsh"
+
 
 class Sources(NamedTuple):
     """What proposes mentions besides the encoder."""
@@ -55,9 +57,6 @@ class Proposer:
         self.given, self._labels = _bounds(given), _bounds(labels)
         self._upstream_names = np.array(document.names, np.int32).reshape(-1, 2)
         self._segments = given_sentences(document) + tokens.paragraphs
-        # A conjunction anchors "Holt and Marsh".
-        self._is_noun_tag = np.isin(encoder.tags, ("NN", "NNS", "NNP", "NNPS", "CC"))
-        self._is_name_tag = np.char.startswith(encoder.tags, "NNP")
 
     def __call__(self, words: WordScores, window: Window) -> Proposals:
         given = _within(window, self.given)
@@ -89,13 +88,14 @@ class Proposer:
         return Proposals(spans, confidences, self._tagged(words, window), _no_classes(spans))
 
     def _detected(self, words: WordScores, window: Window, required: Ints) -> Proposals:
-        segments, tags = self._segments[window.start : window.end], words.tag.argmax(1)
-        is_noun, is_proper = self._is_noun_tag[tags], self._is_name_tag[tags]
+        segments = self._segments[window.start : window.end]
+        tags = [self.encoder.tags[i] for i in words.tag.argmax(1).tolist()]
+        is_noun = np.array([tag in _ANCHOR_TAGS for tag in tags])
+        is_proper = np.array([tag.startswith("NNP") for tag in tags])
         is_common, names = is_noun & ~is_proper, self._tagged(words, window)
         found = detect(words, required, _within(window, self._labels), segments)
-        if self.sources.gazetteer:
-            labelled = [self.encoder.tags[i] for i in tags.tolist()]
-            listed = self.sources.gazetteer(self.tokens, window, labelled, segments)
+        gazetteer = self.sources.gazetteer
+        if gazetteer and len(listed := gazetteer(self.tokens, window, tags, segments)):
             listed = _apart_from(required, _not_within(names, listed))
             found = without_wrong_cuts(*found, listed, len(required))
             found = with_names(words, *found, listed, np.ones_like(is_noun), is_common)
@@ -113,12 +113,14 @@ class Proposer:
 
 def given_sentences(document: Document) -> Ints:
     """Per word; all 0 if the document has no sentences."""
+    if not document.sentence_starts:
+        return np.zeros(len(document), np.int32)
     n_begun = np.searchsorted(document.sentence_starts, np.arange(len(document)), side="right")
     return (n_begun - 1).clip(0).astype(np.int32)
 
 
 def starting_in(window: Window, bounds: Ints) -> Ints:
-    first, last = np.searchsorted(bounds[:, 0], [window.start, window.end])
+    first, last = bounds[:, 0].searchsorted((window.start, window.end))
     return bounds[first:last]
 
 
@@ -132,10 +134,14 @@ def _bounds(mentions: Sequence[Mention]) -> Ints:
 
 def _within(window: Window, bounds: Ints) -> Ints:
     """The sorted spans that start in a window, cut to it and counted from its first word."""
+    if not len(bounds):
+        return bounds
     return starting_in(window, bounds).clip(max=window.end) - window.start
 
 
 def _apart_from(required: Ints, names: Ints) -> Ints:
+    if not len(required):
+        return names
     overlaps = (names[:, :1] < required[:, 1]) & (required[:, 0] < names[:, 1:])
     return names[~overlaps.any(1)]
 

@@ -1,4 +1,4 @@
-"""Read transcripts whose turns begin with `NAME:`."""
+"""Read who speaks in a transcript, a chat log or a mail."""
 
 import re
 from dataclasses import replace
@@ -6,10 +6,16 @@ from dataclasses import replace
 from ..text.document import Document, Mention
 from ..text.lexicon import PRONOUNS
 from ..text.tokens import PARAGRAPH, Tokens
+from .mail import mail_turns
+from .turns import Turn
 
+_BLANK = r"[^\S\r\n]"
+_DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? "
+_TIME = rf"[\[(]?(?:{_DATE})?\d\d?:\d\d(?::\d\d)?(?:{_BLANK}?[AaPp][Mm])?[\])]?(?: -)?"
+_NAME = rf"[^\W\d_][\w.'\u2019\u0300-\u036f-]*(?:{_BLANK}[\w.'\u2019\u0300-\u036f-]+){{0,3}}"
 _TURN = re.compile(
-    r"(?:^|(?<=\r))[^\S\r\n]*([^\W\d_][\w.'\u2019\u0300-\u036f-]*"
-    r"(?:[^\S\r\n][\w.'\u2019\u0300-\u036f-]+){0,3}):(?=\s)",
+    rf"(?:^|(?<=\r)){_BLANK}*(?P<time>{_TIME} )?(?P<angle><)?(?P<name>{_NAME})"
+    rf"(?(angle)>|(?P<later_time> {_TIME})?:)(?=\s)",
     re.MULTILINE,
 )
 _HEADINGS = frozenset(
@@ -18,30 +24,42 @@ _HEADINGS = frozenset(
 )
 
 
-def read_transcript(document: Document) -> tuple[Tokens, list[Mention]]:
-    """The document's tokens, and the labels of its turns if it is a transcript.
+def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
+    """The document's tokens, and its turns if it has any.
 
-    Speakers that the document already has are kept, and then no labels are looked for.
+    Speakers that the document already has are kept, and then no turns are looked for.
     """
     tokens = document.tokens()
-    labels = [] if document.speakers else _labels(document, tokens)
-    if not labels:
+    if document.speakers:
+        return tokens, []
+    turns = mail_turns(document) or _labelled_turns(document, tokens)
+    if not turns:
         return tokens, []
     speakers = [""] * len(document)
-    for label, end in zip(labels, [*(x.start for x in labels[1:]), len(document)], strict=True):
-        speakers[label.end : end] = [label.entity] * (end - label.end)
+    for turn in turns:
+        speakers[turn.start : turn.end] = [turn.speaker] * (turn.end - turn.start)
     tokens = replace(document, speakers=speakers).tokens()
-    tokens.gaps[[label.start for label in labels]] = PARAGRAPH
-    return tokens, labels
+    tokens.gaps[[turn.label.start for turn in turns if turn.label]] = PARAGRAPH
+    return tokens, turns
+
+
+def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:
+    labels = _labels(document, tokens)
+    ends = [label.start for label in labels[1:]] + [len(document)]
+    return [Turn(x.end, end, x.entity, x) for x, end in zip(labels, ends, strict=False)]
 
 
 def _labels(document: Document, tokens: Tokens) -> list[Mention]:
-    """A transcript has two speakers or more, who fill most of the text and say "I" or "you"."""
+    """A transcript has two speakers or more, who fill most of the text and say "I" or "you".
+
+    A name in lower case needs a chat log's time or angle brackets.
+    """
     labels = []
     for match in _TURN.finditer(document.text):
-        start, end = document.words_at(*match.span(1))
+        start, end = document.words_at(*match.span("name"))
         words = tokens.words[start:end]
-        is_name = not any(word[:1].islower() for word in words)
+        is_logged = match["time"] or match["angle"] or match["later_time"]
+        is_name = is_logged or not any(word[:1].islower() for word in words)
         if is_name and words and words[0].lower() not in _HEADINGS and end < len(document):
             labels.append(Mention(start, end, tokens.text(start, end).lower()))
     n_speakers = len({label.entity for label in labels})

@@ -5,13 +5,19 @@ walks it from state to state, rescoring only the variables beside those that cha
 """
 
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
+from libcpp.algorithm cimport make_heap, pop_heap
+from libcpp.pair cimport pair
 from libcpp.unordered_set cimport unordered_set
 from libcpp.vector cimport vector
 
 import numpy as np
 
 cdef double TIE = 1e-9
+
+cdef enum:
+    STEPS_PER_VARIABLE = 4
 
 cdef struct Factor:
     int variable
@@ -36,6 +42,19 @@ cdef inline uint64_t key_of(uint64_t row) noexcept nogil:
     row = (row ^ (row >> 30)) * 0xBF58476D1CE4E5B9ULL
     row = (row ^ (row >> 27)) * 0x94D049BB133111EBULL
     return row ^ (row >> 31)
+
+
+def weighted_sums(const int[:, ::1] ids, const float[:, ::1] values, const double[::1] weights):
+    """For each row, its values times the weights of its ids. An id of -1 has none."""
+    result = np.zeros(ids.shape[0])
+    cdef double[::1] sums = result
+    cdef Py_ssize_t row, column
+    with nogil:
+        for row in range(ids.shape[0]):
+            for column in range(ids.shape[1]):
+                if ids[row, column] >= 0:
+                    sums[row] += weights[ids[row, column]] * values[row, column]
+    return result
 
 
 cdef class Graph:
@@ -102,16 +121,19 @@ cdef class Graph:
                     scores[first + value] += weights[feature]
         output[variable] = kept
 
-    def check(self, output):
-        sizes = np.diff(self.offsets)
-        if len(output) != len(sizes) or ((output < 0) | (output >= sizes)).any():
+    def check(self, const int[::1] output):
+        cdef int variable
+        cdef bint fits = output.shape[0] == self.offsets.shape[0] - 1
+        for variable in range(output.shape[0]):
+            fits = fits and 0 <= output[variable] < self.size(variable)
+        if not fits:
             raise ValueError("an output needs a value from the domain of each variable")
 
     def count(self, const int[::1] output, double[::1] features):
         """Add the factors' part of the joint feature vector."""
         cdef Py_ssize_t f
         cdef int feature
-        self.check(np.asarray(output))
+        self.check(output)
         for f in range(self.factors.shape[0]):
             feature = self.fired(self.factor(f), &output[0])
             if feature >= 0:
@@ -157,7 +179,8 @@ cdef class Beam:
     cdef const double[::1] weights, unary
     cdef const unsigned char[::1] allowed
     cdef int width, current
-    cdef vector[double] scores
+    cdef vector[double] scores, gains
+    cdef vector[pair[double, int]] promising  # a heap of gains, with minus their variables
     cdef vector[char] stale
     cdef vector[Node] expanded, beam, path
     cdef unordered_set[uint64_t] seen
@@ -167,59 +190,100 @@ cdef class Beam:
         self.graph, self.output, self.width = graph, output, width
         self.weights, self.unary, self.allowed = weights, unary, allowed
         self.scores.resize(len(unary))
+        self.gains.resize(len(output))
         self.stale.assign(len(output), True)
 
-    def search(self, const int[::1] variables, int max_steps):
+    def search_blocks(self, const int[::1] blocks):
+        """`blocks` has the number of each variable's block."""
+        cdef vector[vector[int]] members
+        cdef int variable
+        cdef size_t block
+        with nogil:
+            for variable in range(self.output.shape[0]):
+                if self.can_change(variable):
+                    block = blocks[variable]
+                    members.resize(max(members.size(), block + 1))
+                    members[block].push_back(variable)
+            for block in range(members.size()):
+                self.search(members[block])
+
+    cdef bint can_change(self, int variable) noexcept nogil:
+        cdef int value, first = self.graph.offsets[variable]
+        for value in range(self.graph.size(variable)):
+            if self.allowed[first + value] and value != self.output[variable]:
+                return True
+        return False
+
+    cdef void search(self, vector[int]& variables) noexcept nogil:
         """Stops after `width` expansions in a row that find nothing better: the best state is
         then a local optimum, and a beam's worth of ways out of it has failed."""
         cdef Node selected = Node(0, 0, -1, 0, -1, 0, 0)
         cdef int best = 0, n_idle = 0
-        with nogil:
-            self.expanded.clear()
-            self.beam.clear()
-            self.seen.clear()
+        cdef size_t max_steps = STEPS_PER_VARIABLE * variables.size() + self.width
+        self.expanded.clear()
+        self.beam.clear()
+        self.seen.clear()
+        self.expanded.push_back(selected)
+        self.seen.insert(0)
+        self.current = 0
+        while self.expanded.size() <= max_steps and n_idle < self.width:
+            self.add_successors(variables)
+            if self.beam.empty():
+                break
+            selected = self.beam.back()
+            self.beam.pop_back()
             self.expanded.push_back(selected)
-            self.seen.insert(0)
-            self.current = 0
-            while <int>self.expanded.size() <= max_steps and n_idle < self.width:
-                self.add_successors(variables)
-                if self.beam.empty():
-                    break
-                selected = self.beam.back()
-                self.beam.pop_back()
-                self.expanded.push_back(selected)
-                self.move_to(<int>self.expanded.size() - 1)
-                n_idle += 1
-                if selected.score > self.expanded[best].score + TIE:
-                    best, n_idle = self.current, 0
-            self.move_to(best)
+            self.move_to(<int>self.expanded.size() - 1)
+            n_idle += 1
+            if selected.score > self.expanded[best].score + TIE:
+                best, n_idle = self.current, 0
+        self.move_to(best)
 
-    cdef void add_successors(self, const int[::1] variables) noexcept nogil:
-        """Keep the best `width` of the beam and the current state's successors, best last."""
-        cdef Node parent = self.expanded[self.current], child
-        cdef int variable, first, value
-        cdef Py_ssize_t i
-        cdef double base
-        child.parent, child.depth = self.current, parent.depth + 1
-        for i in range(variables.shape[0]):
-            variable = variables[i]
+    cdef void add_successors(self, vector[int]& variables) noexcept nogil:
+        """Keep the best `width` of the beam and the current state's successors, best last.
+
+        The most promising variables go first, so that few states enter only to be pushed out.
+        """
+        cdef double score = self.expanded[self.current].score
+        cdef int variable
+        self.promising.clear()
+        for variable in variables:
             if self.stale[variable]:
-                self.graph.score_values(
-                    variable, &self.output[0], &self.weights[0], &self.unary[0], self.scores.data()
-                )
-                self.stale[variable] = False
-            first = self.graph.offsets[variable]
-            child.variable, child.old_value = variable, self.output[variable]
-            base = parent.score - self.scores[first + child.old_value]
-            for value in range(self.graph.size(variable)):
-                child.score = base + self.scores[first + value]
-                if <int>self.beam.size() == self.width and child.score <= self.beam[0].score:
-                    continue
-                if value == child.old_value or not self.allowed[first + value]:
-                    continue
-                child.value = value
+                self.rescore(variable)
+            if self.has_room(score + self.gains[variable]):
+                self.promising.push_back(pair[double, int](self.gains[variable], -variable))
+        make_heap(self.promising.begin(), self.promising.end())
+        while not self.promising.empty() and self.has_room(score + self.promising.front().first):
+            self.add_changes(-self.promising.front().second)
+            pop_heap(self.promising.begin(), self.promising.end())
+            self.promising.pop_back()
+
+    cdef inline bint has_room(self, double score) noexcept nogil:
+        return <int>self.beam.size() < self.width or score > self.beam[0].score
+
+    cdef void rescore(self, int variable) noexcept nogil:
+        """A variable's gain is that of its best change."""
+        cdef int first = self.graph.offsets[variable], kept = self.output[variable], value
+        cdef double best = -INFINITY
+        self.graph.score_values(
+            variable, &self.output[0], &self.weights[0], &self.unary[0], self.scores.data()
+        )
+        for value in range(self.graph.size(variable)):
+            if value != kept and self.allowed[first + value]:
+                best = max(best, self.scores[first + value])
+        self.gains[variable], self.stale[variable] = best - self.scores[first + kept], False
+
+    cdef void add_changes(self, int variable) noexcept nogil:
+        cdef Node parent = self.expanded[self.current], child
+        cdef int first = self.graph.offsets[variable], value
+        child.parent, child.depth = self.current, parent.depth + 1
+        child.variable, child.old_value = variable, self.output[variable]
+        cdef double base = parent.score - self.scores[first + child.old_value]
+        for value in range(self.graph.size(variable)):
+            child.score, child.value = base + self.scores[first + value], value
+            if value != child.old_value and self.allowed[first + value]:
                 child.key = parent.key ^ key_of(first + value) ^ key_of(first + child.old_value)
-                if self.seen.insert(child.key).second:
+                if self.has_room(child.score) and self.seen.insert(child.key).second:
                     self.enter(child)
 
     cdef void enter(self, Node child) noexcept nogil:
@@ -250,11 +314,13 @@ cdef class Beam:
     cdef void change(self, int variable, int value) noexcept nogil:
         cdef const Factor* factor
         cdef int k
-        self.output[variable] = value
+        self.output[variable], self.stale[variable] = value, True
         for k in range(self.graph.firsts[variable], self.graph.firsts[variable + 1]):
             factor = self.graph.factor(self.graph.incident[k])
+            if factor.gate >= 0:
+                self.stale[factor.gate] = True
+                if factor.gate != variable and self.output[factor.gate] != factor.gate_value:
+                    continue
             self.stale[factor.variable] = True
             if factor.other >= 0:
                 self.stale[factor.other] = True
-            if factor.gate >= 0:
-                self.stale[factor.gate] = True

@@ -14,7 +14,7 @@ from ..text.arrays import Bools, Ints
 from .problem import Example, FeatureSpace, Problem
 from .pruning import Pruner, learn_score_agnostic, learn_score_sensitive
 from .search import beam_search
-from .svm import Case, Svm
+from .svm import Case, Svm, one_blas_thread
 
 ARCHITECTURES = ("single", "pipeline", "joint", "cyclic")
 PRUNINGS = ("none", "agnostic", "agnostic-bottom", "sensitive")
@@ -32,7 +32,7 @@ class Recipe:
     pruning: str = "none"  # joint
     alpha: float = 0.5  # the share of actions that pruning keeps
     width: int = 40  # of the beam
-    c: float = 1e-5  # on squared slack, which grows with an example's size
+    c: float = 1e-5  # on the squared slack of an example of the mean length
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -91,7 +91,7 @@ class Predictor:
         if not self.recipe.random_start:
             return problem.arrays.start
         random = np.random.default_rng(self.recipe.seed)
-        return random.integers(np.diff(problem.arrays.offsets)).astype(np.int32)
+        return random.integers(problem.arrays.sizes).astype(np.int32)
 
     def weights_of(self, task: str) -> np.ndarray:
         return next(stage.weights for stage in self.stages if task in stage.tasks)
@@ -115,14 +115,14 @@ def learn(
         raise InputError(f"the order must name each of {', '.join(space.tasks)} once")
     for problem, wrong in examples:
         if len(wrong) != problem.arrays.offsets[-1]:
-            raise ValueError("an example needs a flag for each value of each variable")
+            raise ValueError("an example needs a flag or a cost for each value of each variable")
     centre = np.array([(prior or {}).get(name, 0.0) for name in space.names])
     if not examples:
         stages = (Stage((task,), centre * _visible(space, recipe, task)) for task in recipe.order)
         return Predictor(recipe, tuple(stages))
-    if recipe.architecture == "joint":
-        return _learn_joint(space, examples, recipe, centre)
-    return _learn_in_turn(space, examples, recipe, centre)
+    learner = _learn_joint if recipe.architecture == "joint" else _learn_in_turn
+    with one_blas_thread():
+        return learner(space, examples, recipe, centre)
 
 
 def _visible(space: FeatureSpace, recipe: Recipe, task: str) -> Bools:

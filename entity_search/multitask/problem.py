@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..text.arrays import Bools, Ints
-from ._beam import Graph
+from ._beam import Graph, weighted_sums
 
 NO_FEATURE = -1
 
@@ -44,7 +44,8 @@ class Arrays(NamedTuple):
     """A problem, flat. The values of variable v are rows offsets[v] to offsets[v + 1]."""
 
     offsets: Ints
-    tasks: Ints  # per variable
+    sizes: Ints  # per variable
+    tasks: Ints
     sites: Ints
     start: Ints
     factors: Ints  # rows of: variable, other or -1, first cell, gate or -1, gate's value
@@ -71,19 +72,21 @@ class Problem:
         to the unary features: a row for each value of each variable in turn. Variables of
         nearby sites are searched together.
         """
-        sizes, start = np.broadcast_arrays(sizes, start)
+        variables = _table(sizes, self.space.tasks.index(task), 0, start)
+        sizes, _, sites, start = variables.T
         if ((start < 0) | (start >= sizes)).any():
             raise ValueError(f"a start of task {task!r} lies outside its domain")
-        ids, values = np.broadcast_arrays(np.asarray(ids, np.int32), np.asarray(values, np.float32))
+        ids, values = np.asarray(ids, np.int32), np.asarray(values, np.float32)
+        if ids.shape != values.shape:
+            ids, values = np.broadcast_arrays(ids, values)
         if ids.ndim != 2 or len(ids) != sizes.sum():
             raise ValueError(f"task {task!r} needs a row of features for each of its values")
         self._check_ids(ids)
-        sites = np.arange(len(sizes), dtype=np.int32)
-        columns = np.broadcast_arrays(sizes, self.space.tasks.index(task), sites, start)
-        self._variables.append(np.column_stack(columns).astype(np.int32))
-        self._unary.append((ids, values))
-        self._n_variables += len(sizes)
-        return sites + (self._n_variables - len(sizes))
+        sites[:] = np.arange(len(sites))
+        self._variables.append(variables)
+        self._unary.append((np.ascontiguousarray(ids), np.ascontiguousarray(values)))
+        self._n_variables += len(sites)
+        return sites + (self._n_variables - len(sites))
 
     def add_table(self, ids: ArrayLike) -> int:
         """Store feature ids that factors can share, and return where they begin."""
@@ -106,8 +109,7 @@ class Problem:
         With an other of -1 the table has one column. With a gate, the factor fires only
         while that variable has the gate's value.
         """
-        columns = np.broadcast_arrays(variables, others, tables, gates, gate_values)
-        self._factors.append(np.column_stack(columns).astype(np.int32))
+        self._factors.append(_table(variables, others, tables, gates, gate_values))
 
     def _check_ids(self, ids: np.ndarray) -> None:
         if "arrays" in self.__dict__:
@@ -132,16 +134,16 @@ class Problem:
         if (tables < 0).any() or (reach > len(cells)).any():
             raise ValueError("a factor's table is smaller than its variables' domains")
         offsets = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
-        return Arrays(offsets, tasks, sites, start, factors, cells)
+        return Arrays(offsets, sizes, tasks, sites, start, factors, cells)
 
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.arrays.offsets, self.arrays.factors, self.arrays.cells)
 
     def unary_scores(self, weights: np.ndarray) -> np.ndarray:
-        padded = np.append(weights, 0.0)  # NO_FEATURE reads the last
-        scores = [np.einsum("ij,ij->i", padded[ids], values) for ids, values in self._unary]
-        return np.concatenate([[], *scores])
+        if len(weights) != len(self.space):
+            raise ValueError("need a weight for each feature")
+        return np.concatenate([[], *(weighted_sums(*part, weights) for part in self._unary)])
 
     def unary_features(self) -> Iterable[tuple[int, np.ndarray, np.ndarray]]:
         """For each call of add_variables: its first row, its ids and its values."""
@@ -152,19 +154,20 @@ class Problem:
 
     def features(self, output: Ints) -> np.ndarray:
         """The joint feature vector, Φ(x, y)."""
-        total = np.zeros(len(self.space) + 1)
+        total = np.zeros(len(self.space) + 1)  # NO_FEATURE counts in the last
         rows = self.arrays.offsets[:-1] + output
         for first, ids, values in self.unary_features():
-            taken = rows[(rows >= first) & (rows < first + len(ids))] - first
-            total += np.bincount(ids[taken].ravel() % len(total), values[taken].ravel(), len(total))
+            taken = rows[slice(*rows.searchsorted((first, first + len(ids))))] - first
+            np.add.at(total, ids[taken].ravel(), values[taken].ravel().astype(float))
         self.graph.count(output, total)
         return total[:-1]
 
     def variables_of(self, tasks: Iterable[str]) -> Bools:
-        return np.isin(self.arrays.tasks, [self.space.tasks.index(task) for task in tasks])
+        wanted = set(tasks)
+        return np.array([task in wanted for task in self.space.tasks])[self.arrays.tasks]
 
     def per_value(self, per_variable: np.ndarray) -> np.ndarray:
-        return per_variable.repeat(np.diff(self.arrays.offsets), axis=0)
+        return per_variable.repeat(self.arrays.sizes, axis=0)
 
     def is_taken(self, output: Ints) -> Bools:
         """For each value, whether `output` has it."""
@@ -173,12 +176,29 @@ class Problem:
         return taken
 
 
+def _table(*columns: ArrayLike) -> Ints:
+    """The columns broadcast, side by side."""
+    table = np.empty((np.broadcast(*columns).size, len(columns)), np.int32)
+    for i, column in enumerate(columns):
+        table[:, i] = column
+    return table
+
+
 class Example(NamedTuple):
-    """`wrong` has a flag for each value. Several right values make a variable latent."""
+    """`wrong` has a flag for each value, or a cost where errors differ in weight.
+
+    Several right values make a variable latent.
+    """
 
     problem: Problem
-    wrong: Bools
+    wrong: np.ndarray
 
     def n_errors(self, output: Ints) -> int:
         """The Hamming loss."""
-        return int(self.wrong[self.problem.arrays.offsets[:-1] + output].sum())
+        return int(np.count_nonzero(self._costs(output)))
+
+    def loss(self, output: Ints) -> float:
+        return float(self._costs(output).sum())
+
+    def _costs(self, output: Ints) -> np.ndarray:
+        return self.wrong[self.problem.arrays.offsets[:-1] + output]

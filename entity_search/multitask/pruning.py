@@ -54,7 +54,7 @@ class Actions:
 
     def good(self, example: Example) -> Bools:
         """The actions that make the start more accurate."""
-        return example.wrong[self.parents] & ~example.wrong
+        return (example.wrong[self.parents] > 0) & (example.wrong == 0)
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,17 @@ def learn_score_agnostic(
 def learn_score_sensitive(
     examples: Sequence[Example], alpha: float, boosting: Boosting, weights: np.ndarray, width: int
 ) -> Pruner:
-    """Algorithm 3: learn to cut the actions that the scorer takes by mistake."""
+    """Algorithm 3: learn to cut the actions that the scorer takes by mistake.
+
+    Mistakes look like corrections, so the ranker is also told that good actions beat the rest.
+    """
     spaces = [Actions(example.problem) for example in examples]
     avoided = [np.zeros_like(actions.exist) for actions in spaces]
     random = np.random.default_rng(boosting.seed)
     ranker = None
     for _ in range(N_ITERATIONS):
         preferences: list[Preference] = []
+        corrections: list[Preference] = []
         for example, actions, avoid in zip(examples, spaces, avoided, strict=True):
             problem, good = example.problem, actions.good(example)
             scores = actions.scores(ranker) if ranker else random.random(len(good))
@@ -106,15 +110,17 @@ def learn_score_sensitive(
             output = beam_search(
                 problem, weights, problem.arrays.start, kept | ~actions.exist, width
             )
-            mistakes = problem.is_taken(output) & example.wrong & actions.exist
+            mistakes = problem.is_taken(output) & (example.wrong > 0) & actions.exist
             if mistakes.any():
                 avoid |= mistakes
                 preferred = good | _top(
                     actions.exist & ~good & ~avoid, scores, kept.sum() - good.sum()
                 )
                 preferences.append((actions.features[preferred], actions.features[avoid]))
+            corrections.append((actions.features[good], actions.features[actions.exist & ~good]))
         if preferences:
-            ranker = _rank_learner(preferences, examples[0].problem.space.names, boosting)
+            names = examples[0].problem.space.names
+            ranker = _rank_learner(preferences + corrections, names, boosting)
     return Pruner(ranker, alpha) if ranker else Pruner(Ranker(), 1.0)  # no mistake to avoid
 
 

@@ -7,7 +7,6 @@ from ._beam import Beam
 from .problem import Problem
 
 BLOCK_SITES = 128  # a step scans a block's actions, so bounded blocks keep the cost linear
-_STEPS_PER_VARIABLE = 4
 
 
 def beam_search(
@@ -25,16 +24,9 @@ def beam_search(
     arrays, output = problem.arrays, start.astype(np.int32)
     if len(weights) != len(problem.space) or len(allowed) != arrays.offsets[-1] or width < 1:
         raise ValueError("need a weight a feature, a flag a value and a width of at least 1")
-    if not len(output):
-        return output
-    can_change = np.logical_or.reduceat(allowed & ~problem.is_taken(output), arrays.offsets[:-1])
-    free = np.flatnonzero(can_change).astype(np.int32)
-    blocks = arrays.sites[free] // BLOCK_SITES
-    order = np.argsort(blocks, kind="stable")
     unary = problem.unary_scores(weights) + bonus
     beam = Beam(problem.graph, output, weights, unary, allowed.view(np.uint8), width)
-    for block in np.split(free[order], np.flatnonzero(np.diff(blocks[order])) + 1):
-        beam.search(block, _STEPS_PER_VARIABLE * len(block) + width)
+    beam.search_blocks(arrays.sites // BLOCK_SITES)
     return output
 
 

@@ -80,22 +80,50 @@ def fit_softmax(
     queries = informative(queries)
     if not queries:
         return dict(prior)
-    rows, relevant = map(np.concatenate, zip(*queries, strict=True))
-    rows = rows.astype(float)
-    sizes = [len(query.rows) for query in queries]
-    firsts = np.cumsum([0, *sizes[:-1]])
+    rows, softmax = (
+        np.concatenate([query.rows for query in queries], dtype=float),
+        _Softmax(queries),
+    )
     centre = np.fromiter(prior.values(), float)
 
-    def softmax(scores: np.ndarray) -> tuple[float, np.ndarray]:
-        tops = np.maximum.reduceat(scores, firsts)
-        odds = np.exp(scores - tops.repeat(sizes))
-        sums = np.add.reduceat(odds, firsts)
-        return (tops + np.log(sums)).sum(), odds / sums.repeat(sizes)
-
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores, shift = rows @ weights, weights - centre
-        (every, p), (right, q) = softmax(scores), softmax(np.where(relevant, scores, -np.inf))
-        return every - right + stiffness / 2 * shift @ shift, (p - q) @ rows + stiffness * shift
+        (loss, gradient, _), shift = softmax.loss(rows @ weights), weights - centre
+        return loss + stiffness / 2 * shift @ shift, gradient @ rows + stiffness * shift
 
     result = minimize(objective, centre, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
     return dict(zip(prior, result.x.tolist(), strict=True))
+
+
+def boost_softmax(
+    queries: Sequence[Query], names: Sequence[str], scores: Sequence[Floats], boosting: Boosting
+) -> Ranker:
+    """Trees to add to each query's `scores`, which are log-odds and stay so."""
+    softmax = _Softmax(queries)
+
+    def objective(total: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
+        _, gradient, shares = softmax.loss(total)
+        return gradient, shares * (1 - shares) + 1e-4
+
+    rows, start = np.concatenate([query.rows for query in queries]), np.concatenate(scores)
+    return boosting.fit(rows, softmax.relevant, names, {"objective": objective}, init_score=start)
+
+
+class _Softmax:
+    """Over the rows of each query. Scores come for all of them, end to end."""
+
+    def __init__(self, queries: Sequence[Query]) -> None:
+        self.relevant = np.concatenate([query.relevant for query in queries])
+        self.sizes = np.array([len(query.rows) for query in queries])
+        self.firsts = self.sizes.cumsum() - self.sizes
+
+    def loss(self, scores: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """Minus the log-likelihood of the relevant rows, its gradient, and each row's share."""
+        every, shares = self._normalised(scores)
+        right, right_shares = self._normalised(np.where(self.relevant, scores, -np.inf))
+        return every - right, shares - right_shares, shares
+
+    def _normalised(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
+        tops = np.maximum.reduceat(scores, self.firsts)
+        odds = np.exp(scores - tops.repeat(self.sizes))
+        sums = np.add.reduceat(odds, self.firsts)
+        return (tops + np.log(sums)).sum(), odds / sums.repeat(self.sizes)

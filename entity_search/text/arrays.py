@@ -17,3 +17,13 @@ def ints(values: Iterable[int]) -> Ints:
 def is_moderate(values: np.ndarray) -> bool:
     """Neither NaN, nor so large that a sum of their products is infinite."""
     return bool((np.abs(values.astype(float)) < 1e12).all())
+
+
+def is_among(values: np.ndarray, *few: int) -> Bools:
+    """Like `np.isin`, which takes ten times as long on a short text's arrays."""
+    return (values[:, None] == few).any(1)
+
+
+def changes(values: np.ndarray) -> Bools:
+    """Where a value differs from the one before it, and the first from -1."""
+    return values != np.concatenate([[-1], values[:-1]])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _FOLDS = str.maketrans(
     {
@@ -20,6 +21,7 @@ _BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z])(?<!' [a-z]) (?=[a-z]\b(?! '))")
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 
 
+@lru_cache(maxsize=1 << 14)
 def name_key(text: str) -> str:
     """What spellings of one name share: "J. K. Röwling" and "jk rowling" have one key."""
     if not text.isascii():
@@ -33,3 +35,10 @@ def name_key(text: str) -> str:
 def without_qualifier(name: str) -> str:
     """Give "Mercury" for "Mercury (planet)"."""
     return _QUALIFIER.sub("", name) if name.endswith(")") else name
+
+
+def abbreviates(short: str, full: str) -> bool:
+    """ "DoD" for "Department of Defense": its letters stand in that order, from the first on."""
+    letters = iter(full.lower())
+    is_in_order = all(letter in letters for letter in short.lower().replace(".", ""))
+    return is_in_order and sum(map(str.isupper, short)) > 1 and short[0] == full[0]

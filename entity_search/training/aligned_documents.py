@@ -4,11 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..analysis.evidence import Classifiers, Evidence, gather_evidence
+from ..analysis.link_evidence import with_candidates
 from ..coref.oracle import GoldGraph
 from ..encoder.runtime import Encoder
+from ..linking.linker import Linker, Lookup
 from ..mentions.proposals import Sources
 from ..text.document import Document, Mention
 from ..text.tokenizer import retokenize
@@ -17,6 +19,9 @@ from .prediction import model_input
 
 _log = logging.getLogger(__name__)
 _HELD_OUT_SHARE = 0.25
+N_FOLDS = 3
+_Item = TypeVar("_Item")
+_MIN_STACKED = 12  # documents
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,9 @@ class AlignedDocument:
     def classified_by(self, classifiers: Classifiers) -> "AlignedDocument":
         return replace(self, evidence=classifiers(self.evidence))
 
+    def linked_by(self, linker: Linker, lookup: Lookup) -> "AlignedDocument":
+        return replace(self, evidence=with_candidates(self.evidence, linker.candidates(lookup)))
+
     def gold_graph(self) -> GoldGraph:
         return GoldGraph(self.evidence.graph, entity_numbers(self.gold_mentions))
 
@@ -42,6 +50,14 @@ class AlignedCorpus(NamedTuple):
 
     def whole(self) -> list[AlignedDocument]:
         return self.documents + self.held_out
+
+    def folds(self) -> list[list[int]]:
+        """The places of the documents that are stacked: what lies above learns from them, as
+        models that learned from the others see them. They must be new to the encoder."""
+        unseen = [i for i, document in enumerate(self.documents) if not document.is_familiar]
+        if len(unseen) < max(len(self.held_out), _MIN_STACKED):
+            unseen = []
+        return [unseen[fold::N_FOLDS] for fold in range(N_FOLDS)]
 
     def types(self) -> list[str]:
         return sorted({mention.type for x in self.whole() for mention in x.gold.mentions} - {""})
@@ -95,3 +111,8 @@ def hold_out(
         )
     rest = [document for i, document in enumerate(documents) if i not in chosen]
     return AlignedCorpus(rest, [documents[i] for i in sorted(chosen)])
+
+
+def split(items: Sequence[_Item], fold: list[int]) -> tuple[list[_Item], list[_Item]]:
+    """The items outside a fold, and those in it."""
+    return [item for i, item in enumerate(items) if i not in fold], [items[i] for i in fold]

@@ -1,8 +1,9 @@
-"""Train what lies under the multi-task search: the classifiers and Prune-and-Score."""
+"""Train what lies under the multi-task search: the classifiers, the linker and Prune-and-Score."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..analysis.checks import MAX_WIDTH
 from ..analysis.entities import MentionThresholds
@@ -12,16 +13,16 @@ from ..analysis.tasks import TASKS, Tasks
 from ..coref.search import Policy
 from ..encoder.runtime import Encoder
 from ..errors import InputError
-from ..kb.store import KnowledgeBase
 from ..linking.linker import Linker
 from ..mentions.proposals import Sources
 from ..mentions.span_finder import MIN_SHARE, SpanFinder
-from ..multitask import Recipe, learn
+from ..multitask import Recipe
 from ..text.document import Document
 from .aligned_documents import AlignedCorpus, AlignedDocument, align_documents, hold_out
 from .classifiers import has_singletons, learn_classifiers
-from .search_spaces import SearchSpace, search_spaces
-from .searches import CorefRecipe, frequent_words, learn_rankers, tune_policy
+from .coreference import CorefRecipe, learn_coreference
+from .search_spaces import SearchSpace
+from .task_weights import CS, frequent_words, learn_weights
 
 _log = logging.getLogger(__name__)
 
@@ -32,6 +33,12 @@ class Options:
     tasks: Recipe = Recipe()
     given_mentions: bool = False  # always so without an encoder
     n_threads: int = 1
+    cs: tuple[float, ...] = CS  # held-out documents choose the recipe's C among these
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether coreference and linking may see types before the multi-task search."""
+        return self.tasks.architecture != "single"
 
     def __post_init__(self) -> None:
         if sorted(self.tasks.order or TASKS) != sorted(TASKS):
@@ -40,34 +47,35 @@ class Options:
             raise InputError(f"the beam may be at most {MAX_WIDTH:,} wide")
 
 
-@dataclass(frozen=True)
-class BaseModels:
-    """All of a model but the linker and the multi-task weights, which can then be varied."""
+class Classified(NamedTuple):
+    """A corpus with the classifiers' evidence."""
 
     encoder: Encoder | None
     classifiers: Classifiers
+    types: list[str]
+    corpus: AlignedCorpus
+
+
+@dataclass(frozen=True)
+class BaseModels:
+    """All of a model but the multi-task weights, and the documents that can teach those."""
+
+    classified: Classified
+    linker: Linker
     policy: Policy
     thresholds: MentionThresholds
-    tasks: Tasks
-    documents: list[AlignedDocument]
-    held_out: list[AlignedDocument]
+    stacked: list[SearchSpace]
+    held_out: list[SearchSpace]
 
-    def search_spaces(
-        self, documents: Sequence[AlignedDocument], linker: Linker, *kbs: KnowledgeBase
-    ) -> list[list[SearchSpace]]:
-        return search_spaces(documents, self.policy, linker, kbs, self.tasks.types)
+    def tasks(self, recipe: Recipe) -> Tasks:
+        words = frequent_words([space.document for space in self.stacked + self.held_out])
+        return Tasks(self.classified.types, words, inherits=recipe.architecture != "single")
 
-    def model(self, linker: Linker, spaces: Sequence[SearchSpace], recipe: Recipe) -> Model:
-        examples = [space.example(self.tasks) for space in spaces]
-        predictor = learn(self.tasks.space, examples, recipe, self.tasks.prior())
+    def model(self, options: Options) -> Model:
+        tasks, (encoder, classifiers, *_) = self.tasks(options.tasks), self.classified
+        predictor = learn_weights(tasks, self.stacked, self.held_out, options.tasks, options.cs)
         return Model(
-            self.encoder,
-            self.classifiers,
-            self.policy,
-            linker,
-            self.tasks,
-            predictor,
-            self.thresholds,
+            encoder, classifiers, self.policy, self.linker, tasks, predictor, self.thresholds
         )
 
 
@@ -100,12 +108,9 @@ def align_both(
     return AlignedCorpus(documents, held_out)
 
 
-def train_base_models(
-    corpus: AlignedCorpus,
-    encoder: Encoder | None,
-    options: Options,
-    finder: SpanFinder | None = None,
-) -> BaseModels:
+def classify(
+    corpus: AlignedCorpus, encoder: Encoder | None, finder: SpanFinder | None = None
+) -> Classified:
     documents, held_out = ([x for x in part if len(x.gold_mentions)] for part in corpus)
     if not any(mention for document in documents for mention in document.gold_mentions):
         raise InputError("none of the corpus's mentions can be found; try --gold-mentions")
@@ -114,24 +119,44 @@ def train_base_models(
     _log.info("Mention classifiers")
     classifiers, documents = learn_classifiers(documents, types, encoder_types, finder)
     held_out = [document.classified_by(classifiers) for document in held_out]
-    policy = learn_rankers(documents, options.coref, options.tasks.seed)
-    alone = 0.0 if finder else MentionThresholds.alone  # a finder has a threshold of its own
-    thresholds = MentionThresholds(alone if has_singletons(documents) else 2.0)
-    if encoder:
-        policy, thresholds = tune_policy(policy, held_out, thresholds)
-    tasks = Tasks(types, frequent_words(held_out))
-    return BaseModels(encoder, classifiers, policy, thresholds, tasks, documents, held_out)
+    return Classified(encoder, classifiers, types, AlignedCorpus(documents, held_out))
 
 
-def kept_base_models(corpus: AlignedCorpus, start: Model, finder: SpanFinder) -> BaseModels:
-    """For a corpus without chains: its own spans and types, with the coreference of `start`."""
+def train_base_models(
+    classified: Classified,
+    linker: Linker,
+    options: Options,
+    held_back: Sequence[AlignedDocument] = (),
+) -> BaseModels:
+    """The documents have their link candidates already."""
+    corpus = classified.corpus
+    # A span finder has a threshold of its own.
+    alone = 0.0 if classified.classifiers.finder else MentionThresholds.alone
+    thresholds = MentionThresholds(alone if has_singletons(corpus.documents) else 2.0)
+    policy, thresholds, folds = learn_coreference(
+        corpus,
+        held_back,
+        thresholds,
+        replace(options.coref, typed=options.is_typed),
+        options.tasks.seed,
+    )
+    stacked = [SearchSpace.of(x, fold.policy) for fold in folds for x in fold.documents]
+    held_out = [SearchSpace.of(document, policy) for document in corpus.held_out]
+    return BaseModels(classified, linker, policy, thresholds, stacked, held_out)
+
+
+def classified_by_finder(corpus: AlignedCorpus, start: Model, finder: SpanFinder) -> Classified:
+    """For a corpus without chains: its own spans and types."""
     assert start.encoder is not None
     classifiers = Classifiers(start.classifiers.by_words, finder=finder)
-    documents, held_out = (
+    parts = (
         [x.classified_by(classifiers) for x in part if len(x.gold_mentions)] for part in corpus
     )
-    tasks = Tasks(corpus.types() or start.encoder.types, [])
+    types = corpus.types() or start.encoder.types
+    return Classified(start.encoder, classifiers, types, AlignedCorpus(*parts))
+
+
+def kept_base_models(classified: Classified, linker: Linker, start: Model) -> BaseModels:
+    """With the coreference of `start`, which a corpus without chains cannot judge."""
     thresholds = replace(start.thresholds, alone=0.0, in_entity=MIN_SHARE)
-    return BaseModels(
-        start.encoder, classifiers, start.policy, thresholds, tasks, documents, held_out
-    )
+    return BaseModels(classified, linker, start.policy, thresholds, [], [])

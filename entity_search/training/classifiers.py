@@ -15,9 +15,8 @@ from ..analysis.evidence import Classifiers
 from ..mentions.classifiers import Classifier
 from ..mentions.span_finder import SpanFinder
 from ..text.arrays import ints
-from .aligned_documents import AlignedDocument
+from .aligned_documents import N_FOLDS, AlignedDocument
 
-_N_FOLDS = 3
 _ABSENT = -20.0  # the bias of a class that no example has
 _SAME_SCHEME = 0.8  # the share of the encoder's mentions that a corpus like its own marks
 
@@ -33,34 +32,32 @@ def learn_classifiers(
     encoder_types: list[str] | None,
     finder: SpanFinder | None,
 ) -> tuple[Classifiers, list[AlignedDocument]]:
-    """Also classifies the documents, each by a type classifier that has not seen it."""
+    """Also classifies the documents, each by classifiers that have not seen it."""
     labels = [_type_labels(document, types, encoder_types) for document in documents]
     words = [document.evidence.word_features() for document in documents]
+    reads_vectors = encoder_types is not None and finder is None
+    needs_types = reads_vectors and types != encoder_types
+    is_found = reads_vectors and not documents[0].evidence.is_given
+    needs_wanted = is_found and _share_marked(documents) < _SAME_SCHEME
 
-    def by_words(kept: Sequence[int]) -> Classifier:
-        rows = [row for i in kept for row in words[i]]
-        return _fit_strings(rows, np.concatenate([labels[i] for i in kept]), len(types))
-
-    every = range(len(documents))
-    classifiers = Classifiers(by_words(every), finder=finder)
-    if encoder_types is not None and finder is None:
-        needs_wanted = (
-            not documents[0].evidence.is_given and _share_marked(documents) < _SAME_SCHEME
-        )
-        if types != encoder_types or needs_wanted:
-            rows = np.concatenate([document.evidence.vector_features() for document in documents])
-        if types != encoder_types:
-            by_vectors = _fit(rows, np.concatenate(labels), len(types), c=0.02)
-            classifiers = replace(classifiers, by_vectors=by_vectors)
+    def learned_from(kept: Sequence[int]) -> Classifiers:
+        known = np.concatenate([labels[i] for i in kept])
+        by_words = _fit_strings([row for i in kept for row in words[i]], known, len(types))
+        by_vectors = wanted = None
+        if needs_types or needs_wanted:
+            rows = np.concatenate([documents[i].evidence.vector_features() for i in kept])
+        if needs_types:
+            by_vectors = _fit(rows, known, len(types), c=0.02)
         if needs_wanted:
-            marked = ints(m is not None for document in documents for m in document.gold_mentions)
-            classifiers = replace(classifiers, wanted=_fit(rows, marked, 2, c=0.005))
-    classified = list(documents)
-    for fold in range(min(_N_FOLDS, len(documents))):
-        others = [i for i in every if i % _N_FOLDS != fold] or every
-        unseen = replace(classifiers, by_words=by_words(others))
-        classified[fold::_N_FOLDS] = [x.classified_by(unseen) for x in documents[fold::_N_FOLDS]]
-    return classifiers, classified
+            marked = ints(m is not None for i in kept for m in documents[i].gold_mentions)
+            wanted = _fit(rows, marked, 2, c=0.005)
+        return Classifiers(by_words, by_vectors, wanted, finder)
+
+    every, classified = range(len(documents)), list(documents)
+    for fold in range(min(N_FOLDS, len(documents))):
+        unseen = learned_from([i for i in every if i % N_FOLDS != fold] or every)
+        classified[fold::N_FOLDS] = [x.classified_by(unseen) for x in documents[fold::N_FOLDS]]
+    return learned_from(every), classified
 
 
 def _share_marked(documents: Sequence[AlignedDocument]) -> float:

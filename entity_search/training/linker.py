@@ -1,21 +1,25 @@
 """Fit the linker, on lookups in any number of knowledge bases."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.analyser import look_up
 from ..analysis.entities import MentionThresholds, group
 from ..analysis.model import Model
+from ..kb.store import KnowledgeBase
 from ..linking.features import FEATURES, UNKNOWN
-from ..linking.linker import ENTITY_PRIOR, Lookup
+from ..linking.linker import ENTITY_PRIOR, Linker, Lookup
 from ..ranking.boosting import Boosting
 from ..ranking.learners import Query, fit_softmax
 from ..ranking.ranker import Ranker
 from ..text.arrays import Bools, Floats
-from .aligned_documents import AlignedDocument
+from .aligned_documents import AlignedCorpus, AlignedDocument, split
 from .alignment import right_links
+from .base_models import Classified
 from .search_spaces import SearchSpace
 
 # With these held to one direction, the trees behave on knowledge bases unlike those they saw.
@@ -23,6 +27,9 @@ _RISING = "alias_share alias_count count_share case_fit coverage description_see
 _RISING += "description_names_seen n_other_spellings n_related n_words is_own_name".split()
 _RISING += "region_fit is_own_record known_people linkable is_anchor popularity class_fit".split()
 _FALLING = "rank levels_behind kb_size n_rivals part".split()
+_FROM_TYPES = "class_fit is_person is_place is_organization is_abstract is_time".split()
+_MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
+_log = logging.getLogger(__name__)
 
 
 class NameRows(NamedTuple):
@@ -43,21 +50,64 @@ def name_rows(document: AlignedDocument, lookup: Lookup, *, is_partial: bool = F
     return NameRows(lookup.rows[kept], np.array(labels, bool)[kept])
 
 
-def learn_names(examples: Sequence[NameRows], seed: int) -> Ranker:
+def learn_names(examples: Sequence[NameRows], seed: int, *, typed: bool = True) -> Ranker:
     """Half of the rows lose the encoder's opinion, since not every encoder has one."""
     rows, labels = map(np.concatenate, zip(*examples, strict=True))
     rows[np.random.default_rng(seed).random(len(rows)) < 0.5, FEATURES.index("linkable")] = UNKNOWN
+    if not typed:
+        rows[:, [FEATURES.index(name) for name in _FROM_TYPES]] = 0  # so no tree asks for them
     directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
     objective = {"objective": "binary", "monotone_constraints": directions}
     boosting = Boosting(n_trees=250, depth=6, rate=0.06, seed=seed, min_rows=40)
     return boosting.fit(rows, labels, FEATURES, objective)
 
 
+def linked(
+    documents: Iterable[AlignedDocument], linker: Linker, kb: KnowledgeBase, types: Sequence[str]
+) -> list[AlignedDocument]:
+    return [x.linked_by(linker, look_up(kb, x.evidence, types)) for x in documents]
+
+
+def with_linker(classified: Classified, linker: Linker, kb: KnowledgeBase) -> Classified:
+    """The documents that the searches' weights learn from get their candidates."""
+    corpus, types = classified.corpus, classified.types
+    documents = list(corpus.documents)
+    for i in (i for fold in corpus.folds() for i in fold):
+        [documents[i]] = linked([documents[i]], linker, kb, types)
+    held_out = linked(corpus.held_out, linker, kb, types)
+    return classified._replace(corpus=AlignedCorpus(documents, held_out))
+
+
+def with_own_linker(
+    classified: Classified, fallback: Linker, kb: KnowledgeBase, seed: int, *, typed: bool
+) -> tuple[Classified, Linker]:
+    """The same, each from a linker that has learned from the others, if there are links enough."""
+    corpus, types = classified.corpus, classified.types
+    documents = list(corpus.documents)
+    lookups = [look_up(kb, document.evidence, types) for document in documents]
+    examples = [name_rows(*pair) for pair in zip(documents, lookups, strict=True)]
+    if sum(example.labels.sum() for example in examples) < _MIN_LINKS:
+        return with_linker(classified, fallback, kb), fallback
+
+    def learned_without(fold: list[int]) -> Linker:
+        return replace(fallback, of_names=learn_names(split(examples, fold)[0], seed, typed=typed))
+
+    _log.info("Linker")
+    for fold in filter(None, corpus.folds()):
+        unseen = learned_without(fold)
+        for i in fold:
+            documents[i] = documents[i].linked_by(unseen, lookups[i])
+    linker = learned_without([])
+    held_out = linked(corpus.held_out, linker, kb, types)
+    return classified._replace(corpus=AlignedCorpus(documents, held_out)), linker
+
+
 def calibrated(model: Model, held_out: Iterable[SearchSpace]) -> Model:
     """Fit the last step of linking to what the searches really decide."""
     queries = []
     for space in held_out:
-        document, candidates, decisions = space.document, space.candidates, space.decided_by(model)
+        document, decisions = space.document, space.decided_by(model)
+        candidates = document.evidence.candidates
         for members in group(document.evidence, decisions.clusters, MentionThresholds()):
             entries, rows = candidates.of_entity(members, decisions.links)
             if entries:

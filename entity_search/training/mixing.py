@@ -1,28 +1,33 @@
-"""Weigh the rankers against the encoder, on documents that neither was trained on."""
+"""Weigh the rankers against the encoder, the links and the rules, on documents new to them all."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..coref._features import FEATURES
 from ..coref.oracle import GoldGraph, Step, policy_choice, top, walk
-from ..coref.search import SYMBOLIC, Policy
+from ..coref.search import RULE_PRIOR, SYMBOLIC, Policy
 from ..ranking.learners import Query, fit_softmax
 from ..ranking.ranker import Ranker
+from ..text.arrays import Bools
 
 _RANKER = "ranker"
 _ALSO_WEIGHED = (
     *("is_new", "size", "name_clash", "gender_clash", "number_match", "string_match"),
     *("head_match", "name_overlap", "apposition", "predication", "nested", "same_clause"),
+    "modifier_clash",
 )
+_ONLY_FOR_TREES = ("hint_kind", "encoder_new")  # these are the same for all of a state's actions
 _ENCODER = dict.fromkeys(("encoder_name", "encoder_nominal", "encoder_pronoun"), 1.0)
 # What holds when there are few documents to learn from, or none.
 _PRIOR = {
     _RANKER: 0.4,
-    **dict.fromkeys((*FEATURES[len(SYMBOLIC) :], *_ALSO_WEIGHED), 0.0),
+    **{name: 0.0 for name in FEATURES[len(SYMBOLIC) :] if name not in _ONLY_FOR_TREES},
+    **dict.fromkeys(_ALSO_WEIGHED, 0.0),
     **dict.fromkeys(_ENCODER, 0.5),
     # These are too rare in short documents to earn the trust that they deserve.
+    **RULE_PRIOR,
     "acronym_match": 1.5,
     "short_name": 2.5,
 }
@@ -35,37 +40,44 @@ _GOOD_ENOUGH = 0.6  # off the gold path, a large and mostly right cluster is as 
 ENCODER_ALONE = Policy(None, Ranker(_ENCODER), 1)
 
 
-def mix(policy: Policy, examples: Sequence[GoldGraph]) -> Policy:
+class Mixing(NamedTuple):
+    """For each ranker: its own weight, and those of the features that are added to it."""
+
+    pruner: dict[str, float]
+    scorer: dict[str, float]
+
+    def __call__(self, rankers: Policy) -> Policy:
+        pruner = rankers.pruner and _mixed(rankers.pruner, self.pruner)
+        return Policy(pruner, _mixed(rankers.scorer, self.scorer), rankers.b)
+
+
+def learn_mixing(rankers: Policy, examples: Sequence[GoldGraph]) -> Mixing:
     """Each round rolls in with the last round's policy, so it learns from its own mistakes."""
-    rankers = policy.pruner or policy.scorer, policy.scorer
-    evaluators = policy.evaluators
-
-    def with_weights(*weights: dict[str, float]) -> Policy:
-        pruner, scorer = (
-            ranker.mixed(each[_RANKER], {k: v for k, v in each.items() if k != _RANKER})
-            for ranker, each in zip(rankers, weights, strict=True)
-        )
-        return replace(policy, pruner=pruner if policy.pruner else None, scorer=scorer)
-
-    def choose(step: Step) -> int:
-        return policy_choice(mixed, step)[1]
-
-    mixed = with_weights(_PRIOR, _PRIOR)
+    mixing = Mixing(_PRIOR, _PRIOR)
     for _ in range(_N_ROUNDS):
-        queries: tuple[list[Query], ...] = ([], [])
-        for step in (step for example in examples for step in walk(example, choose)):
-            ranked = top(mixed.evaluators[0], step.rows, _N_RIVALS)
-            relevant = step.values >= _GOOD_ENOUGH * step.values.max()
-            survivors = ranked[: policy.b] if policy.pruner else ranked
-            for kept, evaluator, out in zip((ranked, survivors), evaluators, queries, strict=True):
+        queries = _queries(rankers, mixing(rankers), examples)
+        mixing = Mixing(*(fit_softmax(each, _PRIOR, _STIFFNESS) for each in queries))
+    return mixing
+
+
+def good_actions(step: Step) -> Bools:
+    return step.values >= _GOOD_ENOUGH * step.values.max()
+
+
+def _mixed(ranker: Ranker, weights: dict[str, float]) -> Ranker:
+    return ranker.mixed(weights[_RANKER], {k: v for k, v in weights.items() if k != _RANKER})
+
+
+def _queries(rankers: Policy, mixed: Policy, examples: Sequence[GoldGraph]) -> list[list[Query]]:
+    """The pruner's and the scorer's, along the path of `mixed`."""
+    queries: list[list[Query]] = [[], []]
+    for example in examples:
+        for step in walk(example, lambda step: policy_choice(mixed, step)[1]):
+            ranked, is_good = top(mixed.evaluators[0], step.rows, _N_RIVALS), good_actions(step)
+            survivors = ranked[: mixed.b] if mixed.pruner else ranked
+            for kept, ranker, out in zip(
+                (ranked, survivors), rankers.evaluators, queries, strict=True
+            ):
                 rows = step.rows[kept]
-                out.append(
-                    Query(np.column_stack([evaluator(rows), rows[:, _COLUMNS]]), relevant[kept])
-                )
-        mixed = with_weights(*(fit_softmax(each, _PRIOR, _STIFFNESS) for each in queries))
-    return mixed
-
-
-def with_merge_cost(policy: Policy, cost: float) -> Policy:
-    """Raise NEW's score by `cost`, since a wrong merge and a split harm the metric unequally."""
-    return replace(policy, scorer=policy.scorer.mixed(1.0, {"is_new": cost}))
+                out.append(Query(np.column_stack([ranker(rows), rows[:, _COLUMNS]]), is_good[kept]))
+    return queries

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.analyser import Analyser
+from ..analysis.entities import group
 from ..quotations import speakers, speech
 from ..quotations.attributor import Attributor, dialogues
 from ..quotations.scene import Scene
@@ -39,10 +40,9 @@ class LabelledScene(NamedTuple):
     def of(
         cls, analyser: Analyser, document: AlignedDocument, speech: Ints, speakers: Sequence[str]
     ) -> "LabelledScene":
-        evidence = document.evidence
-        candidates = analyser.candidates(evidence)
-        decisions = analyser.decide(evidence, analyser.model.policy(evidence.graph), candidates)
-        groups, _ = analyser.entities(evidence, candidates, decisions)
+        evidence = analyser.linked(document.evidence)
+        decisions = analyser.decide(evidence, analyser.survivors(evidence))
+        groups = group(evidence, decisions.clusters, analyser.model.thresholds)
         heads = evidence.profiles["head"].tolist()
         golds = {h: m.entity for h, m in zip(heads, document.gold_mentions, strict=True) if m}
         votes = (Counter(golds.get(heads[i], "") for i in members) for members in groups)

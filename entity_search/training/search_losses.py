@@ -20,7 +20,7 @@ def search_losses(
     counts = Counter(decisions=0, pruning_loss=0, scoring_loss=0)
     for gold in with_grammar((gold for gold in documents if gold.mentions), parser):
         document = model_input(gold, gold_mentions)
-        evidence = analyser.evidence(document, given_mentions=gold_mentions)
+        evidence = analyser.linked(analyser.evidence(document, given_mentions=gold_mentions))
         entities = entity_numbers(align(gold, document, evidence))
         counts.update(count_losses(analyser.model.policy, GoldGraph(evidence.graph, entities)))
     return dict(counts)

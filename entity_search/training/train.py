@@ -1,36 +1,34 @@
 """Train a model on a corpus, from its spans up to the multi-task weights."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from ..analysis.analyser import Analyser, look_up, open_kb
+from ..analysis.analyser import Analyser, open_kb
 from ..analysis.model import Model
 from ..errors import InputError
 from ..kb.store import KnowledgeBase
-from ..linking.linker import Linker
 from ..mentions.gazetteer import gazetteer_of
 from ..mentions.proposals import Sources
 from ..metrics.alignment import place
 from ..text.document import Document
 from .base_models import (
-    BaseModels,
+    Classified,
     Options,
     align_both,
     align_corpus,
+    classified_by_finder,
+    classify,
     kept_base_models,
     train_base_models,
 )
 from .confidence import with_confidences
-from .linker import calibrated, learn_names, name_rows
+from .linker import calibrated, with_linker, with_own_linker
 from .prediction import predict
 from .schemes import Reach, needs_finder, scheme_of, term_types
-from .searches import trust_coreference
+from .search_spaces import SearchSpace
 from .span_finder import FinderRecipe
-
-_log = logging.getLogger(__name__)
-_MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
 
 
 class Trained(NamedTuple):
@@ -53,20 +51,19 @@ def train(
     corpus = align_corpus(golds, dev, encoder, options, sources)
     taught, held_out = ([document.gold for document in part] for part in corpus)
     reach = Reach.of(corpus.whole())
+    above = partial(_above, start=start, kb=entities, has_own_kb=kb is not None, options=options)
     if encoder is None or not needs_finder(golds, reach, options.given_mentions):
-        model = held_out_model = _above(
-            train_base_models(corpus, encoder, options), start, kb, options
-        )
+        model = held_out_model = above(classify(corpus, encoder), has_chains=True)
     else:
         scheme = scheme_of(corpus.whole())
         recipe = FinderRecipe(encoder, scheme, corpus.types() or [""], term_types(golds, reach))
         reach, finder = Reach.of(corpus.whole(), scheme.max_length), recipe.learn(taught)
         corpus = align_both(taught, held_out, encoder, options, sources._replace(finder=finder))
         if scheme.has_chains:
-            base = train_base_models(corpus, encoder, options, finder)
+            classified = classify(corpus, encoder, finder)
         else:
-            base = kept_base_models(corpus, start, finder)
-        model = held_out_model = _above(base, start, kb, options)
+            classified = classified_by_finder(corpus, start, finder)
+        model = held_out_model = above(classified, has_chains=scheme.has_chains)
         if held_out and not dev:
             classifiers = replace(model.classifiers, finder=recipe.learn(taught + held_out))
             model = replace(model, classifiers=classifiers)
@@ -74,27 +71,32 @@ def train(
     return Trained(model, held_out, held_out_model, reach)
 
 
-def own_linker(base: BaseModels, kb: KnowledgeBase, fallback: Linker, seed: int) -> Linker:
-    examples = [name_rows(x, look_up(kb, x.evidence, base.tasks.types)) for x in base.documents]
-    if sum(example.labels.sum() for example in examples) < _MIN_LINKS:
-        return fallback
-    _log.info("Linker")
-    return replace(fallback, of_names=learn_names(examples, seed))
-
-
-def _above(base: BaseModels, start: Model, kb: KnowledgeBase | None, options: Options) -> Model:
-    """The linker, the multi-task weights and the confidences."""
-    linker = own_linker(base, kb, start.linker, options.tasks.seed) if kb else start.linker
-    [spaces] = base.search_spaces(base.held_out, linker, kb or open_kb(None))
-    if base.policy is start.policy:  # the corpus has no chains, so it cannot judge coreference
-        model = replace(base.model(linker, [], options.tasks), calibrator=start.calibrator)
+def _above(
+    classified: Classified,
+    *,
+    start: Model,
+    kb: KnowledgeBase,
+    has_own_kb: bool,
+    has_chains: bool,
+    options: Options,
+) -> Model:
+    """The linker, the two searches and the confidences."""
+    linker, seed = start.linker, options.tasks.seed
+    if has_own_kb:
+        classified, linker = with_own_linker(classified, linker, kb, seed, typed=options.is_typed)
+    elif has_chains:
+        classified = with_linker(classified, linker, kb)
+    if has_chains:
+        base = train_base_models(classified, linker, options)
+        model = with_confidences(base.model(options), base.stacked + base.held_out)
     else:
-        model = base.model(linker, spaces, options.tasks)
-        model = with_confidences(
-            trust_coreference(model, spaces) if base.encoder else model, spaces
+        model = kept_base_models(classified, linker, start).model(options)
+        model = replace(model, calibrator=start.calibrator)
+    if linker is not start.linker:
+        model = calibrated(
+            model, [SearchSpace.of(x, model.policy) for x in classified.corpus.held_out]
         )
-    model = replace(model, attributor=start.attributor)
-    return model if linker is start.linker else calibrated(model, spaces)
+    return replace(model, attributor=start.attributor)
 
 
 def _require_a_find(analyser: Analyser, golds: Sequence[Document], given: bool) -> None:

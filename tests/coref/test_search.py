@@ -61,11 +61,17 @@ def twin_features(m, members):
         "overlap": max(shares, default=0),
         "string_match": any(x["string"] == m["string"] for x in matching),
         "head_match": any(x["head_string"] == m["head_string"] for x in matching),
+        "modifier_clash": any(
+            x["head_string"] == m["head_string"]
+            and {*words} - {*x["words"]}
+            and {*x["words"]} - {*words, -1}
+            for x in matching
+        ),
         "pronoun_match": any(0 < x["pronoun"] == m["pronoun"] for x in members),
         "category_match": any(x["category"] == m["category"] for x in members),
         "apposition": any(x["head"] == m["apposed"] for x in near),
         "predication": any(m["subject"] == x["head"] or x["subject"] == m["head"] for x in near),
-        "nested": any(x["end"] >= m["end"] for x in near),
+        "nested": any(x["start"] <= m["start"] and m["end"] <= x["end"] for x in near),
         "word_distance": log2(1 + max(m["start"] - last["end"] + 1, 0)),
         "sentence_distance": log2(1 + m["sentence"] - last["sentence"]),
         "last_role": last["role"],
@@ -81,7 +87,7 @@ def test_the_features_agree_with_their_twin():
     graph = graph_of(ARTICLES[0])
     profiles, state, random = graph.profiles, State(graph), np.random.default_rng(0)
     clusters, fired = {}, set()
-    for i, mention in enumerate(profiles):
+    for i, mention in zip(graph.order, profiles[graph.order], strict=True):
         actions, rows = state.options()
         assert actions[-1] == NEW and rows[-1, FEATURES.index("is_new")] == 1
         placed = {j for members in clusters.values() for j in members}
@@ -90,6 +96,8 @@ def test_the_features_agree_with_their_twin():
         for action, row in zip(actions[:-1], rows, strict=False):
             twin = twin_features(mention, profiles[clusters[action]])
             best = max(odds.get(j, 0) for j in clusters[action])
+            proposed = [max(log(odds[j]), -10) for j in clusters[action] if j in odds]
+            twin["encoder_least"] = min(proposed, default=-10)
             twin["encoder_best"] = log(best / (1 + sum(odds.values())) + 1e-4)
             ours = {name: row[FEATURES.index(name)] for name in twin}
             assert ours == pytest.approx({name: float(x) for name, x in twin.items()}, abs=1e-3)

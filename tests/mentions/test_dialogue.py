@@ -33,11 +33,47 @@ def test_a_transcript():
 
 
 @pytest.mark.parametrize(
+    "line",
+    ["[10:0{}] <{}> {}", "10:0{} {}: {}", "04/05/2026, 10:0{} - {}: {}", "{1} (10:0{0}): {2}"],
+)
+def test_a_chat_log(line):
+    turns = ("ines", "I sold the van"), ("hugo", "my van?"), ("ines", "no, my own")
+    text = "\n".join(line.format(i, *turn) for i, turn in enumerate(turns))
+    assert ["ines", "I", "ines", "my"] in clusters(default_pipeline()(text))
+
+
+MAIL = """From: Ines Roe <ines@example.org>
+To: Hugo Fox <hugo@example.org>
+Subject: the van
+
+I sold the van. Did you get a note?
+
+On Mon, 4 May 2026 at 10:02, Hugo Fox <hugo@example.org> wrote:
+> My brother wants your van.
+>
+> Orla Venn wrote:
+>> Ask me first.
+
+Thanks to my agent, it went fast.
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_mail_and_the_replies_that_it_quotes(line_end):
+    found = clusters(default_pipeline()(MAIL.replace("\n", line_end)))
+    assert ["Ines Roe", "I", "your", "my"] in found
+    assert ["Hugo Fox", "you", "Hugo Fox", "My"] in found
+    assert ["Orla Venn", "me"] in found
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Subject: the van\nDate: Monday\nI sold it.",
         "Colour: red\nSize: large\nWeight: two tons",
         "Ines: I sold the van.",
+        "Ines Roe wrote:\nI sold the van.",
+        "From: Oslo\nI took the ferry.",
     ],
 )
 def test_not_every_colon_is_a_turn(text):

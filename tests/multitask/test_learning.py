@@ -11,7 +11,7 @@ from entity_search.multitask import Example, FeatureSpace, Predictor, Problem, R
 from entity_search.multitask.pruning import Actions
 
 sensors = SimpleNamespace(**run_path(Path(__file__).parents[2] / "examples" / "noisy_sensors.py"))
-TRAIN, TEST = sensors.days(20, seed=0), sensors.days(40, seed=1)
+TRAIN, TEST = sensors.days(20, seed=0), sensors.days(100, seed=1)
 
 
 def learned(*recipe, **more):
@@ -26,6 +26,7 @@ def learned(*recipe, **more):
         {"architecture": "joint", "random_start": True},
         {"architecture": "joint", "pruning": "agnostic"},
         {"architecture": "joint", "pruning": "agnostic-bottom"},
+        {"architecture": "joint", "pruning": "sensitive"},
         {"architecture": "cyclic"},
         {"architecture": "cyclic", "shared": True, "order": ("traffic", "weather")},
     ],
@@ -48,8 +49,9 @@ def test_each_architecture_sees_what_it_may():
         assert np.array_equal(first.weights, second.weights) == shared
 
 
-def test_the_pruner_keeps_its_share_and_most_good_actions():
-    pruner = learned("joint", pruning="agnostic", alpha=0.5).pruner
+@pytest.mark.parametrize("pruning", ["agnostic", "agnostic-bottom", "sensitive"])
+def test_each_pruner_keeps_its_share_and_most_good_actions(pruning):
+    pruner = learned("joint", pruning=pruning, alpha=0.5).pruner
     kept, good = [], []
     for example in TEST:
         actions, allowed = Actions(example.problem), pruner.allowed(example.problem)
@@ -65,7 +67,10 @@ def test_the_score_sensitive_pruner_cuts_the_scorer_s_mistakes():
         )
         return sum((x & e.wrong).sum() for x, e in zip(changed, TEST, strict=True))
 
-    assert n_spoiled(learned("joint", pruning="sensitive")) < 0.7 * n_spoiled(learned("joint"))
+    sensitive, agnostic = (
+        learned("joint", pruning=x, alpha=0.2) for x in ("sensitive", "agnostic")
+    )
+    assert n_spoiled(sensitive) < min(n_spoiled(agnostic), n_spoiled(learned("joint")))
 
 
 @pytest.mark.parametrize(("n_flickering", "n_cycles"), [(2, 2), (3, 10)])

@@ -1,6 +1,7 @@
 """Let an encoder label a text for its students."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from ...text.document import Document, Mention
 from ...text.tokens import PARAGRAPH
 from .examples import Coverage, EncoderExample
 from .soft_labels import N_RIVALS, NEW, VECTOR_SCALE, SoftMentions, SoftWords
+
+_SURE = 0.4
 
 
 class _Scores(NamedTuple):
@@ -78,6 +81,13 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
             vectors.astype(np.int8),
         ),
     )
+
+
+def as_document(document: Document, labels: EncoderExample) -> Document:
+    """The text with the mentions that its teacher is fairly sure of, as if they were gold."""
+    assert labels.soft_words is not None
+    shares = labels.soft_words.anchor
+    return replace(document, mentions=[m for m in labels.mentions if shares[m.head] >= _SURE])
 
 
 def _read(teacher: Encoder, window: Window, paragraphs: Ints) -> _Scores:

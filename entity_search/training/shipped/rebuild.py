@@ -18,6 +18,7 @@ from ...files.storage import digest
 from ...text.document import Document
 from ..encoder.examples import EncoderExample
 from ..encoder.label_files import labelled
+from ..encoder.labelling import as_document
 from .labelled import Labelled
 from .searches import LinkSources, train_searches
 from .students import train_accurate, train_default
@@ -41,7 +42,8 @@ class Rebuild:
         """Train all that lies above an encoder."""
         folder = self.work / "models" / f"{name}-{_version(encoder)}"
         if not own_files(folder):
-            train_searches(self._quick(encoder), self.corpora, self.links).save(folder)
+            held_back = [] if name == "large" else self.held_back()  # it is its own teacher
+            train_searches(self._quick(encoder), self.corpora, self.links, held_back).save(folder)
         return Model.load(folder)
 
     def large_so_far(self) -> Model:
@@ -75,6 +77,10 @@ class Rebuild:
 
         folder = self.work / "labels" / f"{name}-{_version(encoder)}"
         return labelled(passages, reader, folder, n_threads=2)
+
+    def held_back(self) -> list[Document]:
+        passages = self.passages.held_back
+        return list(map(as_document, passages, self.labels("large", passages)))
 
     def _quick(self, encoder: Encoder) -> Encoder:
         return in_eight_bits(encoder, self.data) if isinstance(encoder, LargeEncoder) else encoder

@@ -29,7 +29,9 @@ QUOTAS = {
 }
 _LENGTHS = (1600, 1600, 3400)  # in characters: one of the teacher's windows, or two
 _SHORT_SHARE = 0.3  # of the passages also give a text of one to three sentences
-_HELD_BACK_SHARE = 0.15
+# The students learn GAP's gold, and need nearly all the news that there is.
+_HELD_BACK_SHARES = {**dict.fromkeys(QUOTAS, 0.15), "tne": 0.06, "gap": 0.0}
+_N_JOINED = 3  # passages in a held-back document: the searches must learn from long chains too
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!?])\s+(?=[A-Z])|\n\s*\n")
 
 
@@ -43,12 +45,12 @@ class Passages(NamedTuple):
         random, passages = Random(0), cls([], [], [])
         for source, quota in QUOTAS.items():
             texts = list(_texts(root, source, random))
-            n_held_back = 0 if source in ("tne", "gap") else round(_HELD_BACK_SHARE * len(texts))
             random.shuffle(texts)
-            held_back, others = (
-                sum(part, []) for part in (texts[:n_held_back], texts[n_held_back:])
-            )
-            passages.held_back.extend(_best(held_back, 1000 * quota * _HELD_BACK_SHARE, random)[0])
+            share = _HELD_BACK_SHARES[source]
+            n_held_back = round(share * len(texts))
+            held_back = [document for text in texts[:n_held_back] for document in _joined(text)]
+            passages.held_back.extend(_best(held_back, 1000 * quota * share, random)[0])
+            others = [passage for text in texts[n_held_back:] for passage in text]
             taught, rest = _best(others, 1000 * quota, random)
             short = [_opening(x, random) for x in taught if random.random() < _SHORT_SHARE]
             passages.taught.extend(taught + [document for document in short if len(document)])
@@ -84,6 +86,12 @@ def _passages(id: str, text: str, random: Random) -> list[Document]:
     parts = (text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True))
     documents = (tokenize(f"{id}:{i}", part) for i, part in enumerate(parts))
     return [document for document in documents if 0 < len(document) < 1500]
+
+
+def _joined(passages: list[Document]) -> Iterator[Document]:
+    for start in range(0, len(passages), _N_JOINED):
+        first, *rest = part = passages[start : start + _N_JOINED]
+        yield tokenize(first.id, "".join(passage.text for passage in part)) if rest else first
 
 
 def _best(

@@ -1,0 +1,58 @@
+"""Read who wrote each line of a mail, and of the replies that it quotes."""
+
+import re
+from collections.abc import Iterator
+
+from ..text.document import Document, Mention
+from .turns import Turn
+
+_LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
+_ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
+_NAME = r"[^\W\d_][\w.'\u2019-]{,30}(?:,? [^\W\d_][\w.'\u2019-]{,30}){,3}"
+_NAMED = rf'"?(?P<name>{_NAME})"?(?: ?[<\[(](?:mailto:)?{_ADDRESS}[>\])])?'
+_PERSON = rf"(?:{_NAMED}|<?(?P<address>{_ADDRESS})>?)"
+_FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From", "To"))
+_WROTE = re.compile(rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?,? )?{_PERSON} wrote:[ \t]*")
+_SIGN = re.compile(r"(?m)^[ \t>]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
+_OTHER_HEADERS = re.compile(r"(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
+
+
+def mail_turns(document: Document) -> list[Turn]:
+    """A text has none unless a header or a line before a quoted reply says who wrote it."""
+    text = document.text
+    if not ("From:" in text or "wrote:" in text) or not _SIGN.search(text):
+        return []
+    turns: list[Turn] = []
+    for line in _lines(document):
+        if turns and (turns[-1].speaker, turns[-1].end) == (line.speaker, line.start):
+            turns[-1] = turns[-1]._replace(end=line.end)
+        else:
+            turns.append(line)
+    return turns if any(turn.label for turn in turns) else []
+
+
+def _lines(document: Document) -> Iterator[Turn]:
+    """A turn for each line that is no header. A line's depth is its number of `>`."""
+    lines = [line for line in _LINE.finditer(document.text) if line["words"].strip()]
+    depths = [line["marks"].count(">") for line in lines]
+    authors: dict[int, Mention | None] = {}
+    addressees: dict[int, Mention | None] = {}
+    for line, depth, next_depth in zip(lines, depths, [*depths[1:], 0], strict=True):
+        bounds = line.span("words")
+        if found := _FROM.fullmatch(document.text, *bounds):
+            authors[depth], addressees[depth] = _label(document, found), None
+        elif found := _TO.fullmatch(document.text, *bounds):
+            addressees[depth] = _label(document, found)
+        elif found := _WROTE.fullmatch(document.text, *bounds):
+            quoted = max(depth, next_depth)
+            addressees[depth] = addressees.get(depth) or _label(document, found)
+            authors[quoted], addressees[quoted] = _label(document, found), authors.get(depth)
+        elif not _OTHER_HEADERS.match(document.text, *bounds):
+            author = authors.get(depth)
+            speaker = author.entity if author else ">" * (depth + 1)
+            yield Turn(*document.words_at(*bounds), speaker, author, addressees.get(depth))
+
+
+def _label(document: Document, person: re.Match[str]) -> Mention:
+    part = "name" if person["name"] else "address"
+    return Mention(*document.words_at(*person.span(part)), person[part].lower())

@@ -1,0 +1,142 @@
+"""Fit Prune-and-Score: its rankers, their mixing with other evidence, and its thresholds."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis import entities
+from ..analysis.checks import MAX_WIDTH
+from ..analysis.entities import MentionThresholds
+from ..coref.learning import learn_pruner, learn_scorer
+from ..coref.search import SYMBOLIC, UNTYPED, Policy, follow
+from ..errors import InputError
+from ..mentions.spans import MIN_CONFIDENCE
+from ..metrics.scoring import conll
+from ..ranking.boosting import Boosting
+from ..ranking.learners import LambdaMart, RankingSvm, RankLearner
+from ..text.document import Document
+from .aligned_documents import N_FOLDS, AlignedCorpus, AlignedDocument, split
+from .correction import decisions, learn_correction
+from .mixing import learn_mixing
+
+RANKERS = ("lambdamart", "linear")
+_log = logging.getLogger(__name__)
+_MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
+_KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
+# Doubtful mentions include "Mary and John", which "they" needs. So dropping more of them than the
+# encoder does has to gain more CoNLL F1 than a few documents can by chance.
+_DROPPING_MARGIN = 0.5
+_MIN_TUNING_MENTIONS = 1000
+
+
+@dataclass(frozen=True)
+class CorefRecipe:
+    prune: bool = True  # False is Only-Scoring
+    ranker: str = "lambdamart"
+    b: int = 4
+    k: int = 3
+    typed: bool = True  # the rankers see semantic classes
+
+    def __post_init__(self) -> None:
+        if self.ranker not in RANKERS:
+            raise InputError(f"the ranker must be one of {RANKERS}")
+        if not 1 <= self.b <= MAX_WIDTH or self.k < 2:
+            raise InputError(f"b must be from 1 to {MAX_WIDTH:,}, and k at least 2")
+
+    def learners(self, seed: int) -> tuple[RankLearner, RankLearner]:
+        """The pruner's trees are few and shallow, since they score every action."""
+        if self.ranker == "linear":
+            return RankingSvm(seed), RankingSvm(seed)
+        return LambdaMart(Boosting(40, 4, 0.3, seed)), LambdaMart(Boosting(250, 6, 0.06, seed))
+
+
+class Fold(NamedTuple):
+    """Documents, and a policy of which no part has learned from them."""
+
+    documents: list[AlignedDocument]
+    policy: Policy
+
+
+class Coreference(NamedTuple):
+    policy: Policy
+    thresholds: MentionThresholds
+    folds: list[Fold]
+
+
+def learn_coreference(
+    corpus: AlignedCorpus,
+    held_back: Sequence[AlignedDocument],
+    thresholds: MentionThresholds,
+    recipe: CorefRecipe,
+    seed: int,
+) -> Coreference:
+    """`held_back` is model-labelled, and teaches only what weighs the encoder's scores."""
+    rankers, folds = learn_rankers(corpus.documents, recipe, seed), []
+    for n, fold in enumerate(corpus.folds()):
+        others, unseen = split(corpus.documents, fold)
+        policy = learn_rankers(others, recipe, seed) if unseen else rankers
+        folds.append(Fold([*unseen, *held_back[n::N_FOLDS]], policy))
+    if not corpus.documents[0].evidence.graph.logits.shape[1]:  # there is no encoder
+        return Coreference(rankers, thresholds, folds)
+    _log.info("Weighing the rankers against the encoder")
+    mixing = learn_mixing(rankers, [document.gold_graph() for document in corpus.held_out])
+    folds = [Fold(documents, mixing(policy)) for documents, policy in folds]
+    policy, folds = _corrected(mixing(rankers), folds, seed)
+    cost, thresholds = tune_policy(policy, corpus.held_out, thresholds)
+    folds = [fold._replace(policy=with_merge_cost(fold.policy, cost)) for fold in folds]
+    return Coreference(with_merge_cost(policy, cost), thresholds, folds)
+
+
+def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, seed: int) -> Policy:
+    examples = [document.gold_graph() for document in documents]
+    (pruning, scoring), names = recipe.learners(seed), SYMBOLIC if recipe.typed else UNTYPED
+    if not recipe.prune:
+        _log.info("Scorer")
+        return Policy(None, learn_pruner(examples, names, 1, scoring), recipe.b)
+    scorer = learn_scorer(examples, names, recipe.b, recipe.k, pruning, scoring)
+    _log.info("Pruner")
+    return Policy(learn_pruner(examples, names, recipe.b, pruning), scorer, recipe.b)
+
+
+def _corrected(policy: Policy, folds: list[Fold], seed: int) -> tuple[Policy, list[Fold]]:
+    met = [decisions(fold.policy, [x.gold_graph() for x in fold.documents]) for fold in folds]
+
+    def corrected(policy: Policy, left_out: int | None) -> Policy:
+        kept = [decision for i, part in enumerate(met) if i != left_out for decision in part]
+        return replace(policy, scorer=policy.scorer.with_trees(learn_correction(kept, seed)))
+
+    folds = [fold._replace(policy=corrected(fold.policy, i)) for i, fold in enumerate(folds)]
+    return corrected(policy, None), folds
+
+
+def with_merge_cost(policy: Policy, cost: float) -> Policy:
+    """Raise NEW's score by `cost`, since a wrong merge and a split harm the metric unequally."""
+    return replace(policy, scorer=policy.scorer.mixed(1.0, {"is_new": cost}))
+
+
+def tune_policy(
+    policy: Policy, held_out: Sequence[AlignedDocument], thresholds: MentionThresholds
+) -> tuple[float, MentionThresholds]:
+    """The cost of a merge and the doubt allowed that give the best CoNLL F1."""
+    if sum(len(document.gold_mentions) for document in held_out) < _MIN_TUNING_MENTIONS:
+        return 0.0, thresholds
+    golds, scores = [document.gold for document in held_out], []
+    for cost in _MERGE_COSTS:
+        costed = with_merge_cost(policy, cost)
+        clusters = [follow(x.evidence.graph, costed(x.evidence.graph).chosen()) for x in held_out]
+        for each in (replace(thresholds, in_entity=x) for x in _KEEP_IN_ENTITY):
+            guesses = [clustered(*pair, each) for pair in zip(held_out, clusters, strict=True)]
+            margin = _DROPPING_MARGIN if each.in_entity > MIN_CONFIDENCE else 0
+            scores.append((conll(golds, guesses) - margin, cost, each))
+    return max(scores, key=lambda item: item[0])[1:]
+
+
+def clustered(
+    document: AlignedDocument, clusters: np.ndarray, thresholds: MentionThresholds
+) -> Document:
+    groups, blanks = entities.group(document.evidence, clusters, thresholds), [""] * len(clusters)
+    mentions = entities.mention_records(document.evidence, groups, blanks, blanks)
+    return replace(document.shown, mentions=mentions)

@@ -1,0 +1,103 @@
+"""Rules of English give hints, and the search weighs them."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from entity_search.analysis.analyser import Analyser
+from entity_search.coref.search import Policy
+from entity_search.mentions.codes import ALIAS, LOOK_AHEAD, NARRATOR
+from entity_search.ranking.ranker import Ranker
+from entity_search.text.tokenizer import tokenize
+
+analyser = cache(Analyser.load)
+
+
+def hints(text, kind):
+    seen = analyser().evidence(tokenize("", text))
+    heads = [seen.tokens.words[head] for head in seen.profiles["head"]]
+    rows = enumerate(seen.profiles[["hint", "hint_kind"]].tolist())
+    return [(heads[i], heads[target]) for i, (target, found) in rows if found == kind]
+
+
+def chains(text, **weights):
+    """Under a policy that opens an entity for each mention, but for these weights."""
+    policy = Policy(None, Ranker({"is_new": 20.0} | {k: 20.0 * v for k, v in weights.items()}), 4)
+    found = replace(analyser(), model=replace(analyser().model, policy=policy))(tokenize("", text))
+    entities = (members for members in found.entities().values() if len(members) > 1)
+    return [[found.words[mention.head] for mention in members] for members in entities]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Clara sang. In her review, Edith praised the song.", [("her", "Edith")]),
+        ("Hugo sang. When he was young, Peter sailed.", [("he", "Peter")]),
+        ("Hugo sang. At his side, Mrs. Moss played the cello.", []),
+        ("Clara sang. She said that Edith Moss sailed.", []),
+    ],
+)
+def test_a_pronoun_may_look_ahead_to_the_subject(text, expected):
+    assert hints(text, LOOK_AHEAD) == expected
+
+
+def test_a_hint_counts_for_as_much_as_its_weight():
+    text = "Hugo slept. In his review, Peter praised the song."
+    assert chains(text, hinted_ahead=2) == [["his", "Peter"]]
+    assert chains(text, hinted_ahead=0.5) == []
+
+
+def test_the_encoder_s_score_of_a_later_subject_reaches_the_pronoun():
+    graph = analyser().evidence(tokenize("", "In her review, Edith praised the song.")).graph
+    [pronoun] = (graph.profiles["hint_kind"] == LOOK_AHEAD).nonzero()[0]
+    subject, order = graph.profiles["hint"][pronoun], graph.order.tolist()
+    assert order.index(pronoun) == order.index(subject) + 1
+    [turned] = graph.logits[pronoun][graph.antecedents[pronoun] == subject]
+    assert [turned] == graph.logits[subject][graph.antecedents[subject] == pronoun].tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ingrid, better known as Astrid, wrote plays.", [("Astrid", "Ingrid")]),
+        ("Ingrid, who wrote under the pen name Astrid, sold well.", [("Astrid", "Ingrid")]),
+        ("Ingrid (born Astrid) wrote plays.", [("Astrid", "Ingrid")]),
+        ("The Wool Marketing Board (WMB) met.", [("WMB", "Board")]),
+        ("The Wool Marketing Board (UK) met.", []),
+        ("Ingrid called Astrid.", []),
+        ("Ingrid was born in Oslo.", []),
+    ],
+)
+def test_a_text_may_state_an_alias(text, expected):
+    assert hints(text, ALIAS) == expected
+
+
+def test_a_stated_alias_outweighs_names_that_differ():
+    text = "Ingrid, better known as Astrid, met Hugo. Astrid left."
+    assert chains(text, hinted_alias=2, other_name=-5) == [["Ingrid", "Astrid", "Astrid"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_joined"),
+    [
+        ("Margaret Moss came in. Then Peggy sat down.", True),
+        ("Bob Moss came in. Then Robert Moss sat down.", True),
+        ("Bob Finch came in. Then Robert Moss sat down.", False),
+        ("Margaret Moss came in. Then Sally sat down.", False),
+    ],
+)
+def test_a_nickname_is_evidence(text, is_joined):
+    assert bool(chains(text, nickname=2)) == is_joined
+
+
+def test_the_i_outside_the_quotations_is_the_narrator():
+    text = 'I knocked. "I am busy," he said. So my day was lost.'
+    assert hints(text, NARRATOR) == [("my", "I")]
+
+
+def test_the_knowledge_base_is_evidence():
+    assert chains("The USSR made steel. The Soviet Union grew wheat.", link_match=10)
+    assert chains("The Danube is long. The road and the river meet.", described=10) == [
+        ["Danube", "river"]
+    ]
