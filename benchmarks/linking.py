@@ -51,7 +51,7 @@ def without_coreference(analyser: Analyser, document: Document, evidence: Eviden
     graph = evidence.graph._replace(
         profiles=profiles, n_strings=evidence.graph.n_strings + len(profiles)
     )
-    apart = replace(evidence, graph=graph, bound=np.full(len(profiles), -1))
+    apart = replace(evidence, graph=graph)
     return replace(analyser, model=model).search(document, apart)
 
 

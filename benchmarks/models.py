@@ -1,9 +1,9 @@
-"""Accuracy and speed of the shipped models, from raw text, on one thread.
+"""Accuracy of the shipped models, from raw text.
 
     python benchmarks/models.py CORPORA [--cases FILE] [--dev] [--model M] [--only gum]
 
-CORPORA holds gum, gap, winobias, tne and redocred. `--only` takes those names, `cases` and `speed`.
-The speed needs en_core_web_sm. With `--dev`, what the models have been trained on is left out.
+CORPORA holds gum, gap, winobias, tne and redocred. `--only` takes those names and `cases`.
+With `--dev`, what the models have been trained on is left out.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,8 +14,7 @@ from markdown_table import print_table
 from measures.cases import case_scores
 from measures.names import descriptions_f1, names_f1
 from measures.pronouns import gap_scores, winobias_scores
-from measures.speed import YARDSTICK, start_seconds, tokens_per_second
-from measures.stages import WHOLE, run_stages
+from measures.stages import WHOLE, stage_predictions
 
 from entity_search.analysis.analyser import Analyser
 from entity_search.metrics.scoring import compare, summarise
@@ -30,7 +29,7 @@ from entity_search.training.datasets import (
     read_winobias,
 )
 
-PARTS = ("gum", "gap", "winobias", "tne", "redocred", "cases", "speed")
+PARTS = ("gum", "gap", "winobias", "tne", "redocred", "cases")
 Rows = dict[str, object]
 
 
@@ -41,16 +40,17 @@ def gum_scores(pairs: Iterable[tuple[Document, Document]]) -> dict[str, float]:
         "mention F1": summary["mentions"]["f1"],
         "type accuracy": summary["type_accuracy"],
         "title F1": summary["titles"]["f1"],
+        "NERLC": summary["nerlc"],
     }
 
 
-def on_gum(model: str, analyser: Analyser, golds: Sequence[Document]) -> Rows:
+def on_gum(
+    model: str, analyser: Analyser, golds: Sequence[Document], dev: Sequence[Document]
+) -> Rows:
     """Prints the model's stages on the way."""
-    predictions, seconds = run_stages(analyser, golds)
+    predictions = stage_predictions(analyser, golds, dev)
     stages = {x: gum_scores(zip(golds, found, strict=True)) for x, found in predictions.items()}
     print_table([model, *stages[WHOLE]], [[name, *x.values()] for name, x in stages.items()])
-    shares = [100 * part / sum(seconds.values()) for part in seconds.values()]
-    print_table([model, *seconds], [["Share of the time, %", *shares]])
     pairs = zip(golds, predictions[WHOLE], strict=True)
     unseen = gum_scores(pair for pair in pairs if genre(pair[0].id) in NON_COMMERCIAL)
     return {
@@ -95,16 +95,12 @@ def main(
     if unknown := parts - set(PARTS):
         raise typer.BadParameter(f"--only takes {', '.join(PARTS)}, not {', '.join(unknown)}")
     golds = read_gum(corpora / "gum", "dev" if dev else "test")
-    speeds = tokens_per_second(models, [gold.text for gold in golds]) if "speed" in parts else {}
+    tuning = read_gum(corpora / "gum", "dev", commercial=True)
     columns = []
     for name in models:
         analyser = Analyser.load(name)
-        rows = on_gum(name, analyser, golds) if "gum" in parts else {}
+        rows = on_gum(name, analyser, golds, tuning) if "gum" in parts else {}
         rows |= on_others(analyser, corpora, cases, dev, parts)
-        if speeds:
-            rows["Tokens per CPU second"] = f"{speeds[name]:,.0f}"
-            rows[f"As a share of {YARDSTICK}'s"] = f"{speeds[name] / speeds[YARDSTICK]:.2f}"
-            rows["Seconds added to the first result"] = f"{start_seconds(name):.2f}"
         columns.append(rows)
     print_table(["", *models], [[row, *(x[row] for x in columns)] for row in columns[0]])
 

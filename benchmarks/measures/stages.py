@@ -4,48 +4,71 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import spacy
 
 from entity_search.analysis.analyser import Analyser
+from entity_search.mentions.gazetteer import gazetteer_of
+from entity_search.mentions.proposals import Sources
 from entity_search.settings import Settings
 from entity_search.spacy_io.reading import read_doc
 from entity_search.spacy_io.writing import write_doc
 from entity_search.text.document import Document
+from entity_search.text.tokenizer import tokenize
+from entity_search.training.aligned_documents import align_documents
+from entity_search.training.coreference import tune_policy, with_merge_cost
 from entity_search.training.mixing import ENCODER_ALONE
 
 WHOLE = "With cyclic inference"
 
 
-class Staged(NamedTuple):
-    predictions: dict[str, list[Document]]  # after each stage
-    seconds: dict[str, float]
+def encoder_alone(analyser: Analyser, dev: Sequence[Document]) -> Analyser:
+    """Each mention takes the cluster, or NEW, that has most of the encoder's probability.
+
+    The cost of a merge and the doubt allowed are tuned on `dev`, as the whole model's were.
+    """
+    model, sources = analyser.model, Sources(gazetteer_of(analyser.kb))
+    aligned = align_documents(model.encoder, dev, given=False, sources=sources)
+    classified = [document.classified_by(model.classifiers) for document in aligned]
+    cost, thresholds = tune_policy(ENCODER_ALONE, classified, model.thresholds)
+    model = replace(model, policy=with_merge_cost(ENCODER_ALONE, cost), thresholds=thresholds)
+    return Analyser(model, analyser.kb, Settings(max_cycles=0))
 
 
-def run_stages(analyser: Analyser, golds: Sequence[Document]) -> Staged:
-    """The encoder alone gives each mention the cluster, or NEW, with the most probability."""
-    nlp, staged = spacy.blank("en"), Staged(defaultdict(list), defaultdict(float))
-    greedy = replace(analyser, settings=Settings(max_cycles=0))
-    alone = replace(greedy, model=replace(analyser.model, policy=ENCODER_ALONE))
+def stage_predictions(
+    analyser: Analyser, golds: Sequence[Document], dev: Sequence[Document]
+) -> dict[str, list[Document]]:
+    stages = {
+        "Encoder alone": encoder_alone(analyser, dev),
+        "With Prune-and-Score": replace(analyser, settings=Settings(max_cycles=0)),
+        WHOLE: analyser,
+    }
+    predictions = defaultdict(list)
+    for document in (tokenize(gold.id, gold.text) for gold in golds):
+        evidence = analyser.evidence(document)
+        for name, stage in stages.items():
+            predictions[name].append(stage.search(document, evidence))
+    return predictions
+
+
+def stage_seconds(analyser: Analyser, texts: Sequence[str]) -> dict[str, float]:
+    nlp, seconds = spacy.blank("en"), defaultdict[str, float](float)
     analyser(read_doc(nlp("This loads what is loaded late.")))
 
     def timed(stage: str, function: Callable, *arguments: Any) -> Any:
         started = time.process_time()
         result = function(*arguments)
-        staged.seconds[stage] += time.process_time() - started
+        seconds[stage] += time.process_time() - started
         return result
 
-    for gold in golds:
-        doc = timed("Tokeniser and Doc", nlp, gold.text)
+    for text in texts:
+        doc = timed("Tokeniser and Doc", nlp, text)
         document = timed("Tokeniser and Doc", read_doc, doc)
         evidence = timed("Encoder and mentions", analyser.evidence, document)
-        linked = timed("Link candidates", analyser.linked, evidence)
-        survivors = timed("Prune-and-Score", analyser.survivors, linked)
-        decisions = timed("Cyclic inference", analyser.decide, linked, survivors)
-        found = timed("Entities", analyser.conclude, document, linked, decisions)
+        evidence = timed("Link candidates", analyser.linked, evidence)
+        survivors = timed("Prune-and-Score", analyser.survivors, evidence)
+        decisions = timed("Cyclic inference", analyser.decide, evidence, survivors)
+        found = timed("Entities", analyser.conclude, document, evidence, decisions)
         timed("Tokeniser and Doc", write_doc, doc, found)
-        staged.predictions["Encoder alone"].append(alone.search(document, evidence))
-        staged.predictions["With Prune-and-Score"].append(greedy.search(document, evidence))
-        staged.predictions[WHOLE].append(found)
-    return staged
+    return seconds

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +21,11 @@ from ..text.document import Document, Quotation
 from ..text.markup import Prose
 from . import entities
 from .entities import Decisions
-from .evidence import Evidence, gather_evidence
+from .evidence import Evidence, evidence_of
 from .folders import bundled_kb
 from .link_evidence import with_candidates
 from .model import Model, default_attributor
+from .reading import read_document, score_pairs
 from .tasks import TYPE, Output
 
 
@@ -79,35 +81,50 @@ class Analyser:
 
     def __call__(self, document: Document, *, given_mentions: bool = False) -> Document:
         """A copy of the document with our mentions in place of any that it had."""
-        if document.markup and not given_mentions:
-            prose = Prose(document)
-            for mention in document.known:
-                if len(range(*prose.span(mention.start, mention.end))) == 0:
-                    raise contradiction(document, [mention], "is markup or code, so no mention")
-            checked_known(document)  # so that an error gives the original's characters
-            return prose.restored(self(prose.document))
-        if not len(document) or (given_mentions and not document.mentions):
-            return replace(document, mentions=[], links={}, quotations=[])
-        return self.search(document, self.evidence(document, given_mentions=given_mentions))
+        [found] = self.batch([document], given_mentions=given_mentions)
+        return found
 
-    def search(self, document: Document, evidence: Evidence) -> Document:
-        if not len(evidence.mentions):
-            return replace(
-                document, mentions=[], links={}, quotations=self.quotations(evidence, [])
-            )
-        evidence = self.linked(evidence)
-        return self.conclude(document, evidence, self.decide(evidence, self.survivors(evidence)))
+    def batch(
+        self, documents: Sequence[Document], *, given_mentions: bool = False
+    ) -> list[Document]:
+        """The same for each. A stage runs on them all before the next one, which is quicker for
+        short texts, since its code and weights stay in the processor's cache."""
+        proses = [_prose(x) if x.markup and not given_mentions else None for x in documents]
+        shown = [prose.document if prose else x for prose, x in zip(proses, documents, strict=True)]
+        is_read = [bool(x.mentions if given_mentions else len(x)) for x in shown]
+        read = list(compress(shown, is_read))
+        searched = iter(self._searched(read, self._evidence(read, given_mentions)))
+        found = [
+            next(searched) if each else _blank(x) for each, x in zip(is_read, shown, strict=True)
+        ]
+        return [prose.restored(x) if prose else x for prose, x in zip(proses, found, strict=True)]
 
     def evidence(self, document: Document, *, given_mentions: bool = False) -> Evidence:
-        n_threads = self.settings.n_threads
-        evidence = gather_evidence(
+        return self._evidence([document], given_mentions)[0]
+
+    def search(self, document: Document, evidence: Evidence) -> Document:
+        return self._searched([document], [evidence])[0]
+
+    def _evidence(self, documents: list[Document], given: bool) -> list[Evidence]:
+        encoder, classifiers, n_threads = (
             self.model.encoder,
-            document,
-            given=given_mentions,
-            sources=Sources(gazetteer_of(self.kb), self.model.classifiers.finder),
-            n_threads=n_threads,
+            self.model.classifiers,
+            self.settings.n_threads,
         )
-        return self.model.classifiers(evidence)
+        sources = Sources(gazetteer_of(self.kb), classifiers.finder)
+        readings = [read_document(encoder, x, given, sources, n_threads) for x in documents]
+        pairs = [score_pairs(encoder, reading, n_threads) for reading in readings]
+        return list(map(classifiers, list(map(evidence_of, readings, pairs))))
+
+    def _searched(self, documents: list[Document], evidence: list[Evidence]) -> list[Document]:
+        has_mentions = [len(each.mentions) > 0 for each in evidence]
+        linked = list(map(self.linked, compress(evidence, has_mentions)))
+        decisions = list(map(self.decide, linked, list(map(self.survivors, linked))))
+        concluded = map(self.conclude, compress(documents, has_mentions), linked, decisions)
+        return [
+            next(concluded) if len(each.mentions) else _blank(document, self.quotations(each, []))
+            for document, each in zip(documents, evidence, strict=True)
+        ]
 
     def linked(self, evidence: Evidence) -> Evidence:
         lookup = look_up(self.kb, evidence, self.model.tasks.types)
@@ -147,3 +164,16 @@ class Analyser:
         mentions = entities.mention_records(evidence, groups, types, links, confidences)
         quotations = self.quotations(evidence, groups)
         return replace(document, mentions=mentions, links=details, quotations=quotations)
+
+
+def _prose(document: Document) -> Prose:
+    prose = Prose(document)
+    for mention in document.known:
+        if len(range(*prose.span(mention.start, mention.end))) == 0:
+            raise contradiction(document, [mention], "is markup or code, so no mention")
+    checked_known(document)  # so that an error gives the original's characters
+    return prose
+
+
+def _blank(document: Document, quotations: Sequence[Quotation] = ()) -> Document:
+    return replace(document, mentions=[], links={}, quotations=list(quotations))

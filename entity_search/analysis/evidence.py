@@ -6,27 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..coref.search import MentionGraph
-from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
-from ..errors import InputError
 from ..linking.linker import NO_CANDIDATES, Candidates
 from ..mentions.cataphora import looks_ahead
 from ..mentions.classifiers import Classifier, log_softmax, vector_features, word_features
 from ..mentions.codes import PRONOUN
 from ..mentions.dialogue import parties
 from ..mentions.hints import with_hints
-from ..mentions.known import checked_known, mark_known
+from ..mentions.known import mark_known
 from ..mentions.profiles import describe
-from ..mentions.proposals import Proposer, Sources
-from ..mentions.reading import Grammar, Mentions, read_parse, read_with_encoder
+from ..mentions.proposals import Sources
+from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import stated_aliases
-from ..mentions.transcripts import read_transcript
-from ..mentions.turns import Turn, labels_of
+from ..mentions.turns import labels_of
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints
-from ..text.document import PERSON_TYPES, Document, Mention, in_order
+from ..text.document import PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
+from .reading import Pairs, Reading, read_document, score_pairs
 
 _MIN_WANTED = 0.05
 _BODIES = ("ORGANIZATION", "ORG")
@@ -74,39 +72,14 @@ def gather_evidence(
     sources: Sources | None = None,
     n_threads: int = 1,
 ) -> Evidence:
-    """What the encoder, or else the document's parse, shows. `Classifiers` then add to it.
+    """What the encoder, or else the document's parse, shows. `Classifiers` then add to it."""
+    reading = read_document(encoder, document, given, sources or Sources(), n_threads)
+    return evidence_of(reading, score_pairs(encoder, reading, n_threads))
 
-    With `given`, the document's mentions are taken as they are, in order.
-    """
-    turns: list[Turn] = []
-    labels: list[Mention] = []
-    known = checked_known(document)
-    if encoder is None:
-        if not given:
-            raise InputError(
-                "this model has no encoder, so it cannot find mentions: set given_mentions, "
-                "or pass --gold-mentions"
-            )
-        tokens = document.tokens()
-        grammar, mentions = read_parse(document, in_order(document.mentions))
-    else:
-        tokens, turns = read_transcript(document)
-        labels = labels_of(turns)
-        required = {(m.start, m.end): m for m in [*labels, *known]}
-        spans = in_order(document.mentions if given else required.values())
-        proposer = Proposer(
-            encoder, sources or Sources(), document, tokens, spans, labels, find=not given
-        )
-        grammar, mentions = read_with_encoder(proposer, spans, n_threads)
-    facts = mention_facts(tokens, grammar.sentences, grammar.governors, mentions.spans)
-    antecedents = np.zeros((len(mentions), 0), np.int32)
-    logits = np.zeros((len(mentions), 0), np.float32)
-    is_person = None
-    if encoder is not None:
-        antecedents, logits = encoder.antecedents(mentions.vectors, facts, n_threads)
-        is_person = np.array([type in PERSON_TYPES for type in encoder.types])[
-            mentions.types.argmax(1)
-        ]
+
+def evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
+    document, given, known, turns, tokens, grammar, mentions = reading
+    (facts, antecedents, logits, is_person), labels = pairs, labels_of(turns)
     profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person, labels)
     marked: dict[int, Mention] = {}
     if known:

@@ -1,7 +1,7 @@
 """The spaCy component. It loads nothing heavy until it is used."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from ..settings import Settings
 from ..spacy_io.reading import known_mentions, read_doc, upstream_names
 from ..spacy_io.splitting import split_at_markup
 from ..spacy_io.writing import write_doc
+from ..text.document import Document
 from ..text.markup import check_markup
 from . import views
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ..kb.store import KnowledgeBase
 
 FORMAT = 1
+_BATCH_TOKENS = 1000
 _MANIFEST, _MODEL, _KB = "component.json", "model", "entities.kb"
 _DEFAULT_SOURCES = {"model": "default", "kb": None}
 
@@ -120,14 +122,30 @@ class EntitySearch(Pipe):
         return self._kb
 
     def __call__(self, doc: Doc) -> Doc:
-        if self._markup and self._given_mentions is None:
-            split_at_markup(doc)
-        document = read_doc(doc, self._given_mentions)
-        document.names, document.known = upstream_names(doc, document), known_mentions(doc)
-        document.markup = self._markup
-        found = self._analyser()(document, given_mentions=self._given_mentions is not None)
-        write_doc(doc, found, set_ents=self._set_ents)
+        write_doc(doc, *self._analysed([doc]), set_ents=self._set_ents)
         return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Short texts go through each stage together. No result depends on that."""
+        for docs in _batches(stream, batch_size):
+            try:
+                for doc, found in zip(docs, self._analysed(docs), strict=True):
+                    write_doc(doc, found, set_ents=self._set_ents)
+            except Exception:  # one at a time, so that spaCy's error handler gets the one at fault
+                yield from super().pipe(docs)
+            else:
+                yield from docs
+
+    def _analysed(self, docs: list[Doc]) -> list[Document]:
+        documents = []
+        for doc in docs:
+            if self._markup and self._given_mentions is None:
+                split_at_markup(doc)
+            document = read_doc(doc, self._given_mentions)
+            document.names, document.known = upstream_names(doc, document), known_mentions(doc)
+            document.markup = self._markup
+            documents.append(document)
+        return self._analyser().batch(documents, given_mentions=self._given_mentions is not None)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -244,3 +262,16 @@ class EntitySearch(Pipe):
             raise
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(f"{label}: truncated or damaged; save the pipeline again") from error
+
+
+def _batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
+    """No batch is longer than all before it, so the first results do not wait for a slow stream."""
+    batch, n_tokens, n_done = [], 0, 0
+    for doc in docs:
+        batch.append(doc)
+        n_tokens += len(doc)
+        if len(batch) >= min(batch_size, n_done) or n_tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, n_tokens, n_done = [], 0, n_done + len(batch)
+    if batch:
+        yield batch

@@ -164,3 +164,25 @@ def test_memory_zones(nlp):
         with nlp.memory_zone():
             results.append(record(nlp("Zanzibar is an island. It is warm.")))
     assert results[0] == results[1] != []
+
+
+def test_short_texts_in_one_batch_are_as_they_are_alone(nlp):
+    texts = [
+        "Orla sold her boat.",
+        "",
+        "Yes!",
+        '"I know," Hugo said in Paris.',
+        " ",
+        "It sank.",
+    ] * 2
+    assert [record(doc) for doc in nlp.pipe(texts)] == [record(nlp(text)) for text in texts]
+
+
+def test_a_faulty_doc_in_a_batch_goes_to_the_error_handler_alone():
+    nlp, failed = pipeline(), []
+    nlp.set_error_handler(lambda name, component, docs, error: failed.extend(docs))
+    docs = [nlp.make_doc(text) for text in ["Hugo Moss sat down."] * 8]
+    faulty = docs[5]
+    faulty.spans["known"] = [faulty[0:2], faulty[1:3]]
+    assert [len(doc._.entities) for doc in nlp.pipe(docs)] == [1] * 7
+    assert failed == [faulty]

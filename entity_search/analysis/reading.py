@@ -1,0 +1,69 @@
+"""The first stage: a document's grammar and mentions, and the encoder's scores of their pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..encoder.facts import mention_facts
+from ..encoder.runtime import Encoder
+from ..errors import InputError
+from ..mentions.known import checked_known
+from ..mentions.proposals import Proposer, Sources
+from ..mentions.reading import Grammar, Mentions, read_parse, read_with_encoder
+from ..mentions.transcripts import read_transcript
+from ..mentions.turns import Turn, labels_of
+from ..text.arrays import Bools, Floats, Ints
+from ..text.document import PERSON_TYPES, Document, Mention, in_order
+from ..text.tokens import Tokens
+
+
+class Reading(NamedTuple):
+    document: Document
+    is_given: bool  # the mentions came with the document
+    known: list[Mention]
+    turns: list[Turn]
+    tokens: Tokens
+    grammar: Grammar
+    mentions: Mentions
+
+
+class Pairs(NamedTuple):
+    """Per mention. Without an encoder there are no antecedents, and no opinion of people."""
+
+    facts: Ints
+    antecedents: Ints
+    logits: Floats
+    is_person: Bools | None
+
+
+def read_document(
+    encoder: Encoder | None, document: Document, given: bool, sources: Sources, n_threads: int
+) -> Reading:
+    """With `given`, the document's mentions are taken as they are, in order."""
+    known = checked_known(document)
+    if encoder is None:
+        if not given:
+            raise InputError(
+                "this model has no encoder, so it cannot find mentions: set given_mentions, "
+                "or pass --gold-mentions"
+            )
+        parsed = read_parse(document, in_order(document.mentions))
+        return Reading(document, given, known, [], document.tokens(), *parsed)
+    tokens, turns = read_transcript(document)
+    labels = labels_of(turns)
+    required = {(m.start, m.end): m for m in [*labels, *known]}
+    spans = in_order(document.mentions if given else required.values())
+    proposer = Proposer(encoder, sources, document, tokens, spans, labels, find=not given)
+    grammar, mentions = read_with_encoder(proposer, spans, n_threads)
+    return Reading(document, given, known, turns, tokens, grammar, mentions)
+
+
+def score_pairs(encoder: Encoder | None, reading: Reading, n_threads: int) -> Pairs:
+    grammar, mentions = reading.grammar, reading.mentions
+    facts = mention_facts(reading.tokens, grammar.sentences, grammar.governors, mentions.spans)
+    if encoder is None:
+        shape = len(mentions), 0
+        return Pairs(facts, np.zeros(shape, np.int32), np.zeros(shape, np.float32), None)
+    is_person = np.array([type in PERSON_TYPES for type in encoder.types])
+    scored = encoder.antecedents(mentions.vectors, facts, n_threads)
+    return Pairs(facts, *scored, is_person[mentions.types.argmax(1)])
