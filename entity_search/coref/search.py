@@ -16,7 +16,10 @@ from ._state import State
 
 NEW = -1
 SYMBOLIC = FEATURES[: FEATURES.index("encoder_name")]
-UNTYPED = tuple(name for name in SYMBOLIC if "category" not in name and name != "agreeing_recency")
+OF_OTHER_TASKS = (
+    *("category", "category_match", "cluster_category", "agreeing_recency", "type_agreement"),
+    *("link_match", "link_clash", "described"),
+)
 # The weights of rules and links, in log-odds, before any learning.
 RULE_PRIOR = {
     "hinted_speaker": 7.0,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kb.store import Entry, KnowledgeBase, Match
+from ..text.given_names import FEMININE_NAMES
 from ..text.name_keys import name_key
 from .classes import class_of, is_impersonal
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name, personal_words
@@ -77,6 +78,8 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
     is_lone_person = name.is_person and len(name.words) == 1
     if name.setting.part >= (MAYBE_INSIDE if is_lone_person else INSIDE):  # "Jacob's Creek"
         return match.entry.is_own and " " in spelling
+    if name.is_womans_surname and " " not in spelling:  # Mrs Lincoln is not her husband
+        return name_key(match.entry.name).partition(" ")[0] in FEMININE_NAMES
     if name.words:
         return True
     # A common noun does not mean a person, place or body that merely has it as a name.

@@ -91,8 +91,7 @@ class Name:
         yield Level.NAME, self.text
         yield Level.NAME, f"The {self.text}"
         untitled = _untitled(self.words)
-        is_family_name = len(untitled) == 1 and self.words[0].lower().rstrip(".") in ("mrs", "miss")
-        if untitled and not is_family_name:
+        if untitled:
             yield Level.UNTITLED, " ".join(untitled)
             if self.is_person and len(untitled) > 2:
                 yield Level.UNTITLED, f"{untitled[0]} {untitled[-1]}"
@@ -100,6 +99,11 @@ class Name:
             yield Level.NAME, f"{self.text}, {self.home}"
         if self.fuller:
             yield Level.EXPANDED, self.fuller
+
+    @property
+    def is_womans_surname(self) -> bool:
+        title = self.words[0].lower().rstrip(".") if self.words else ""
+        return title in ("mrs", "miss", "ms") and len(_untitled(self.words)) == 1 < len(self.words)
 
     def last_resorts(self) -> Iterator[tuple[Level, str]]:
         """To be tried in turn, until one is known."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..text import lexicon
 from ..text.arrays import Bools, Ints
+from ..text.given_names import FORMAL_NAMES
 from ..text.name_spans import name_span
-from ..text.nicknames import FORMAL_NAMES
 from ..text.tokens import Tokens
 from .codes import FEMININE_TITLE, MASCULINE_TITLE, MISS, MRS, NAME, NONE
 

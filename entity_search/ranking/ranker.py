@@ -54,7 +54,7 @@ class Ranker:
             children=theirs.children + n_nodes,
             columns=theirs.columns + len(self.forest_names),
         )
-        forest = Forest(*map(np.concatenate, zip(ours, theirs, strict=True)))
+        forest = Forest._make(map(np.concatenate, zip(ours, theirs, strict=True)))
         return Ranker(self.weights, forest, [*self.forest_names, *other.forest_names])
 
     def to_arrays(self) -> dict[str, np.ndarray]:

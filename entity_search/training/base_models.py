@@ -36,9 +36,8 @@ class Options:
     cs: tuple[float, ...] = CS  # held-out documents choose the recipe's C among these
 
     @property
-    def is_typed(self) -> bool:
-        """Whether coreference and linking may see types before the multi-task search."""
-        return self.tasks.architecture != "single"
+    def is_single_task(self) -> bool:
+        return self.tasks.architecture == "single"
 
     def __post_init__(self) -> None:
         if sorted(self.tasks.order or TASKS) != sorted(TASKS):
@@ -137,7 +136,7 @@ def train_base_models(
         corpus,
         held_back,
         thresholds,
-        replace(options.coref, typed=options.is_typed),
+        replace(options.coref, is_alone=options.is_single_task),
         options.tasks.seed,
     )
     stacked = [SearchSpace.of(x, fold.policy) for fold in folds for x in fold.documents]

@@ -10,8 +10,9 @@ import numpy as np
 from ..analysis import entities
 from ..analysis.checks import MAX_WIDTH
 from ..analysis.entities import MentionThresholds
+from ..coref._features import FEATURES
 from ..coref.learning import learn_pruner, learn_scorer
-from ..coref.search import SYMBOLIC, UNTYPED, Policy, follow
+from ..coref.search import OF_OTHER_TASKS, SYMBOLIC, Policy, follow
 from ..errors import InputError
 from ..mentions.spans import MIN_CONFIDENCE
 from ..metrics.scoring import conll
@@ -38,13 +39,16 @@ class CorefRecipe:
     ranker: str = "lambdamart"
     b: int = 4
     k: int = 3
-    typed: bool = True  # the rankers see semantic classes
+    is_alone: bool = False  # it sees nothing of types and links
 
     def __post_init__(self) -> None:
         if self.ranker not in RANKERS:
             raise InputError(f"the ranker must be one of {RANKERS}")
         if not 1 <= self.b <= MAX_WIDTH or self.k < 2:
             raise InputError(f"b must be from 1 to {MAX_WIDTH:,}, and k at least 2")
+
+    def usable(self, features: Sequence[str]) -> list[str]:
+        return [name for name in features if not (self.is_alone and name in OF_OTHER_TASKS)]
 
     def learners(self, seed: int) -> tuple[RankLearner, RankLearner]:
         """The pruner's trees are few and shallow, since they score every action."""
@@ -82,9 +86,10 @@ def learn_coreference(
     if not corpus.documents[0].evidence.graph.logits.shape[1]:  # there is no encoder
         return Coreference(rankers, thresholds, folds)
     _log.info("Weighing the rankers against the encoder")
-    mixing = learn_mixing(rankers, [document.gold_graph() for document in corpus.held_out])
+    names = recipe.usable(FEATURES)
+    mixing = learn_mixing(rankers, [document.gold_graph() for document in corpus.held_out], names)
     folds = [Fold(documents, mixing(policy)) for documents, policy in folds]
-    policy, folds = _corrected(mixing(rankers), folds, seed)
+    policy, folds = _corrected(mixing(rankers), folds, names, seed)
     cost, thresholds = tune_policy(policy, corpus.held_out, thresholds)
     folds = [fold._replace(policy=with_merge_cost(fold.policy, cost)) for fold in folds]
     return Coreference(with_merge_cost(policy, cost), thresholds, folds)
@@ -92,7 +97,7 @@ def learn_coreference(
 
 def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, seed: int) -> Policy:
     examples = [document.gold_graph() for document in documents]
-    (pruning, scoring), names = recipe.learners(seed), SYMBOLIC if recipe.typed else UNTYPED
+    (pruning, scoring), names = recipe.learners(seed), recipe.usable(SYMBOLIC)
     if not recipe.prune:
         _log.info("Scorer")
         return Policy(None, learn_pruner(examples, names, 1, scoring), recipe.b)
@@ -101,12 +106,14 @@ def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, see
     return Policy(learn_pruner(examples, names, recipe.b, pruning), scorer, recipe.b)
 
 
-def _corrected(policy: Policy, folds: list[Fold], seed: int) -> tuple[Policy, list[Fold]]:
-    met = [decisions(fold.policy, [x.gold_graph() for x in fold.documents]) for fold in folds]
+def _corrected(
+    policy: Policy, folds: list[Fold], names: Sequence[str], seed: int
+) -> tuple[Policy, list[Fold]]:
+    met = [decisions(own, [x.gold_graph() for x in part], names) for part, own in folds]
 
     def corrected(policy: Policy, left_out: int | None) -> Policy:
         kept = [decision for i, part in enumerate(met) if i != left_out for decision in part]
-        return replace(policy, scorer=policy.scorer.with_trees(learn_correction(kept, seed)))
+        return replace(policy, scorer=policy.scorer.with_trees(learn_correction(kept, names, seed)))
 
     folds = [fold._replace(policy=corrected(fold.policy, i)) for i, fold in enumerate(folds)]
     return corrected(policy, None), folds

@@ -23,20 +23,22 @@ class Decision(NamedTuple):
     scores: Floats  # the scorer's
 
 
-def decisions(policy: Policy, examples: Sequence[GoldGraph]) -> list[Decision]:
+def decisions(
+    policy: Policy, examples: Sequence[GoldGraph], names: Sequence[str]
+) -> list[Decision]:
     """Those that the policy meets on its own path, and can get either right or wrong."""
-    found = []
+    found, columns = [], [FEATURES.index(name) for name in names]
     for example in examples:
         for step in walk(example, lambda step: policy_choice(policy, step)[1]):
             survivors, _ = policy_choice(policy, step)
             rows, is_good = step.rows[survivors], good_actions(step)[survivors]
             if is_good.any() and not is_good.all():
-                found.append(Decision(Query(rows, is_good), policy.evaluators[1](rows)))
+                found.append(Decision(Query(rows[:, columns], is_good), policy.evaluators[1](rows)))
     return found
 
 
-def learn_correction(met: Sequence[Decision], seed: int) -> Ranker:
+def learn_correction(met: Sequence[Decision], names: Sequence[str], seed: int) -> Ranker:
     if len(met) < _MIN_DECISIONS:
         return Ranker()
     queries, scores = zip(*met, strict=True)
-    return boost_softmax(queries, FEATURES, scores, Boosting(150, 5, 0.08, seed, min_rows=100))
+    return boost_softmax(queries, names, scores, Boosting(150, 5, 0.08, seed, min_rows=100))

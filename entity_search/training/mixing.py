@@ -31,7 +31,6 @@ _PRIOR = {
     "acronym_match": 1.5,
     "short_name": 2.5,
 }
-_COLUMNS = [FEATURES.index(name) for name in list(_PRIOR)[1:]]
 _STIFFNESS = 10.0
 _N_ROUNDS = 2
 _N_RIVALS = 16  # the pruner's weights are fitted on its best actions
@@ -51,12 +50,13 @@ class Mixing(NamedTuple):
         return Policy(pruner, _mixed(rankers.scorer, self.scorer), rankers.b)
 
 
-def learn_mixing(rankers: Policy, examples: Sequence[GoldGraph]) -> Mixing:
+def learn_mixing(rankers: Policy, examples: Sequence[GoldGraph], usable: Sequence[str]) -> Mixing:
     """Each round rolls in with the last round's policy, so it learns from its own mistakes."""
-    mixing = Mixing(_PRIOR, _PRIOR)
+    prior = {name: weight for name, weight in _PRIOR.items() if name in (_RANKER, *usable)}
+    mixing, columns = Mixing(prior, prior), [FEATURES.index(name) for name in list(prior)[1:]]
     for _ in range(_N_ROUNDS):
-        queries = _queries(rankers, mixing(rankers), examples)
-        mixing = Mixing(*(fit_softmax(each, _PRIOR, _STIFFNESS) for each in queries))
+        queries = _queries(rankers, mixing(rankers), examples, columns)
+        mixing = Mixing(*(fit_softmax(each, prior, _STIFFNESS) for each in queries))
     return mixing
 
 
@@ -68,7 +68,9 @@ def _mixed(ranker: Ranker, weights: dict[str, float]) -> Ranker:
     return ranker.mixed(weights[_RANKER], {k: v for k, v in weights.items() if k != _RANKER})
 
 
-def _queries(rankers: Policy, mixed: Policy, examples: Sequence[GoldGraph]) -> list[list[Query]]:
+def _queries(
+    rankers: Policy, mixed: Policy, examples: Sequence[GoldGraph], columns: list[int]
+) -> list[list[Query]]:
     """The pruner's and the scorer's, along the path of `mixed`."""
     queries: list[list[Query]] = [[], []]
     for example in examples:
@@ -79,5 +81,5 @@ def _queries(rankers: Policy, mixed: Policy, examples: Sequence[GoldGraph]) -> l
                 (ranked, survivors), rankers.evaluators, queries, strict=True
             ):
                 rows = step.rows[kept]
-                out.append(Query(np.column_stack([ranker(rows), rows[:, _COLUMNS]]), is_good[kept]))
+                out.append(Query(np.column_stack([ranker(rows), rows[:, columns]]), is_good[kept]))
     return queries

@@ -83,7 +83,9 @@ def _above(
     """The linker, the two searches and the confidences."""
     linker, seed = start.linker, options.tasks.seed
     if has_own_kb:
-        classified, linker = with_own_linker(classified, linker, kb, seed, typed=options.is_typed)
+        classified, linker = with_own_linker(
+            classified, linker, kb, seed, typed=not options.is_single_task
+        )
     elif has_chains:
         classified = with_linker(classified, linker, kb)
     if has_chains:

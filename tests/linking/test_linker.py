@@ -72,3 +72,9 @@ def test_raising_the_threshold_only_removes_links():
 def test_a_person_is_not_linked_to_a_namesake(tmp_path, text):
     doc = pipeline(kb=table_kb(tmp_path, *ROWS), link_threshold=0.0)(text)
     assert doc._.entities[0].type == "PERSON" and links(doc) == {}
+
+
+def test_a_mrs_may_mean_a_woman_of_that_name_but_not_her_husband(tmp_path):
+    rows = "w,Ingrid Quorn,Quorn,PERSON,judge,5", "m,Hugo Quorn,Quorn,PERSON,banker,900"
+    doc = pipeline(kb=table_kb(tmp_path, *rows))("Mrs Quorn spoke first.")
+    assert [id for id, _ in doc._.entities[0].candidates] == ["w"]

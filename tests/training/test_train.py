@@ -74,6 +74,21 @@ def test_every_system_trains_and_loads(tmp_path, options):
     assert any("She" in cluster for cluster in clusters(pipeline(model=model)(NEW.text)))
 
 
+def test_a_single_task_system_s_coreference_sees_no_types(tmp_path):
+    def features(architecture):
+        options = "--architecture", architecture, "--ranker", "linear", "--overwrite"
+        weights = Model.load(train(tmp_path, STORIES[:4], *options)).policy.scorer.weights
+        return {name for name, weight in weights.items() if weight}
+
+    other_tasks = {"category_match", "type_agreement", "link_match"}
+    assert other_tasks <= features("pipeline") and not other_tasks & features("single")
+
+
+def test_a_larger_corpus_is_stacked_out_of_fold(tmp_path):
+    conll, mentions, types = scores(train(tmp_path, [story(seed) for seed in range(20)]))
+    assert conll > 85 and mentions > 90 and types == 100
+
+
 def test_the_papers_setting_has_no_encoder(tmp_path):
     *documents, new = parsed([*STORIES, NEW])
     model = train(tmp_path, documents, "--no-encoder", "--ranker", "linear", format="spacy")

@@ -27,8 +27,9 @@ class Layer(nn.Module):
         return self.second_norm(states + F.dropout(change, DROPOUT, self.training))
 
     def _attend(self, qkv: Tensor) -> Tensor:
-        query, key, value = qkv.view(1, len(qkv), 3, self.n_heads, -1).permute(2, 0, 3, 1, 4)
-        return F.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
+        parts = qkv.float().view(1, len(qkv), 3, self.n_heads, -1).permute(2, 0, 3, 1, 4)
+        with torch.autocast("cpu", enabled=False):  # in half precision its gradient is slower
+            return F.scaled_dot_product_attention(*parts)[0].transpose(0, 1).flatten(1)
 
 
 class Transformer(nn.Module):

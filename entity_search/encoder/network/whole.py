@@ -28,11 +28,17 @@ class Network(nn.Module):
         frozen = {name for name, x in self.named_parameters() if not x.requires_grad}
         return {name: x for name, x in self.state_dict().items() if name not in frozen}
 
-    def read(self, windows: list[Window], unknown: int) -> list[WordScores]:
-        """In training, a few pieces are hidden from the transformer behind `unknown`."""
+    def read(
+        self, windows: list[Window], unknown: int, *, in_half: bool = False
+    ) -> list[WordScores]:
+        """In training, a few pieces are hidden from the transformer behind `unknown`.
+
+        With `in_half`, the transformer multiplies its matrices in bfloat16.
+        """
         pieces, shapes, lengths = end_to_end(windows)
         hidden = (torch.rand(len(pieces)) < 0.03 * self.training) & (shapes > 0)
-        states = self.transformer(pieces.masked_fill(hidden, unknown), shapes, lengths)
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_half):
+            states = self.transformer(pieces.masked_fill(hidden, unknown), shapes, lengths)
         embedded = self.transformer.pieces(pieces)
         return [
             self.words(*parts, longs(window.firsts), longs(window.lasts))

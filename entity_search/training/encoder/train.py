@@ -34,6 +34,7 @@ class Hyperparameters:
     # They draw their dropout in no fixed order, so only a run on one repeats exactly.
     n_threads: int = 1
     seed: int = 0
+    in_half: bool = False  # a third quicker, on a CPU that has bfloat16
 
 
 def train(
@@ -47,7 +48,7 @@ def train(
     augment = Augmenter(x for corpus in corpora for x in corpus.examples)
     steps = schedule(corpora, Random(settings.seed), settings.batch_words, settings.n_threads)
     run = _Run(network, settings, checkpoint)
-    backward = partial(_backward, network.train(), windower, augment, settings.batch_words)
+    backward = partial(_backward, network.train(), windower, augment, settings)
     totals: defaultdict[str, float] = defaultdict(float)
     with _threads(settings.n_threads) as pool:
         for step in range(run.n_done, len(steps)):
@@ -127,7 +128,7 @@ def _backward(
     network: Network,
     windower: Windower,
     augment: Augmenter,
-    batch_words: int,
+    settings: Hyperparameters,
     batch: Batch,
     random: Random,
 ) -> dict[str, float]:
@@ -135,8 +136,9 @@ def _backward(
     examples = [augment(example, random) for example in batch.examples]
     size = random.choice([windower.size, windower.size, random.randint(64, windower.size)])
     windows = [list(windower(example.tokens, size)) for example in examples]
-    scores = iter(network.read([w for part in windows for w in part], windower.unknown))
-    n_words = max(batch_words, batch.n_words)
+    every = [window for part in windows for window in part]
+    scores = iter(network.read(every, windower.unknown, in_half=settings.in_half))
+    n_words = max(settings.batch_words, batch.n_words)
     totals = dict.fromkeys(WEIGHTS, torch.zeros(()))
     for example, part in zip(examples, windows, strict=True):
         losses = example_losses(network, example, part, [next(scores) for _ in part])

@@ -17,6 +17,7 @@ from ..confidence import with_confidences
 from ..datasets import read_anchors, read_gum, read_litbank_split, read_wned
 from ..linker import calibrated, linked, with_linker
 from ..search_spaces import SearchSpace
+from .excerpts import linked_excerpts
 from .linking import LinkCorpora, learn_linker
 from .quotations import train_attributor
 
@@ -44,7 +45,8 @@ def train_searches(
 
     articles = aligned([*read_wned(corpora / "wned", "train"), *read_anchors(links.dump)])
     novels = aligned(read_litbank_split(corpora / "litbank", "train"))
-    linker = learn_linker(LinkCorpora(gum.documents, articles, novels), types, base_kb, large)
+    complete = gum.documents + aligned(linked_excerpts(train))
+    linker = learn_linker(LinkCorpora(complete, articles, novels), types, base_kb, large)
     stacked = linked(aligned(held_back), linker, bundled, types)
     base = train_base_models(with_linker(classified, linker, bundled), linker, options, stacked)
     with_large = [

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
+
 from ...encoder.runtime import Encoder
 from ...encoder.windows import Windower
 from ..encoder.examples import EncoderExample
@@ -27,9 +29,7 @@ def train_accurate(
     network, tokenizer = on_bert(BERT, data.gum), pretrained_tokenizer(BERT)
     inherit_heads(network, teacher)
     corpora = [Corpus(taught, 2.2 * length, end=0.97), *_gold(data, length)]
-    train(
-        network, Windower(tokenizer), corpora, checkpoint, Hyperparameters(2e-4, 8e-4, n_threads=2)
-    )
+    train(network, Windower(tokenizer), corpora, checkpoint, _settings(2e-4))
     return export(network, tokenizer, data.fingerprints())
 
 
@@ -47,8 +47,13 @@ def train_default(
     shrink(network, probes[::7] + probes, N_LAYERS, INNER)
     corpora = [Corpus(second_hand, length, end=0.6), Corpus(taught, 3.5 * length, end=0.97)]
     corpora += _gold(data, 1.3 * length)
-    train(network, accurate.windows, corpora, checkpoint, Hyperparameters(3e-4, 8e-4, n_threads=2))
+    train(network, accurate.windows, corpora, checkpoint, _settings(3e-4))
     return export(network, accurate.tokenizer, data.fingerprints())
+
+
+def _settings(transformer_rate: float) -> Hyperparameters:
+    has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return Hyperparameters(transformer_rate, 8e-4, n_threads=2, in_half=has_half)
 
 
 def _gold(data: Labelled, length: float) -> list[Corpus]:
