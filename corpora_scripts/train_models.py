@@ -4,7 +4,7 @@
 
 CORPORA holds the corpora that docs/training.md lists. BASE_KB is the `--base` of
 build_bundled_kb.py, LARGE_KB a knowledge base of Wikipedia's size, and DUMP an excerpt of
-Wikipedia's articles as XML.
+Wikipedia's articles as XML. The large model needs an accurate one in the output folder.
 """
 
 import logging
@@ -31,7 +31,6 @@ def main(
     length: Annotated[
         float, typer.Option(help="Under 1, a trial of that share of the work.")
     ] = 1.0,
-    so_far: Annotated[bool, typer.Option(help="Only the large model, as it is now.")] = False,
     keep_encoder: Annotated[
         bool, typer.Option(help="Train only what lies above the shipped encoders.")
     ] = False,
@@ -42,13 +41,12 @@ def main(
     logging.getLogger("entity_search").setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
     rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length)
-    for name in ["large"] if so_far else model or MODELS:
-        if so_far:
-            built = rebuild.large_so_far()
-        elif keep_encoder and (encoder := Model.load(name).encoder):
-            built = rebuild.above(encoder, name)
+    for name in model or MODELS:
+        encoder = (keep_encoder and Model.load(name).encoder) or rebuild.encoder(name)
+        if name == "large":
+            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
         else:
-            built = rebuild.model(name)
+            built = rebuild.student(encoder, name)
         write_files(built.to_files(), output / name)  # beside its card
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..coref.search import RULE_PRIOR, Policy
+from ..coref.search import NAME_WEIGHTS, RULE_PRIOR, Policy
 from ..encoder.loading import load_encoder
 from ..encoder.runtime import Encoder
 from ..errors import InputError
@@ -31,6 +31,7 @@ from .tasks import Tasks
 
 # Format 2 added the large encoder and optional parts. Until 3, rules bound the search from outside.
 FORMAT = 3
+_RULES_BEFORE_3 = RULE_PRIOR | NAME_WEIGHTS | {"short_name": 0.0}  # they have that one already
 _WEIGHTS = "weights.npz"
 _ENCODER = "encoder/"
 
@@ -150,7 +151,7 @@ class Model:
                 optional(Classifier, "wanted"),
                 optional(SpanFinder, "finder"),
             ),
-            policy.with_weights(RULE_PRIOR) if manifest["format"] < 3 else policy,
+            policy.with_weights(_RULES_BEFORE_3) if manifest["format"] < 3 else policy,
             Linker(rankers["name_linker"], rankers["entity_linker"]),
             tasks,
             Predictor(recipe, stages, action_pruner and Pruner(action_pruner, manifest["alpha"])),

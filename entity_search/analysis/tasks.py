@@ -72,7 +72,9 @@ class Tasks:
         """Before any learning, each task follows its own classifier, and a mention leans
         towards its antecedent's type and link."""
         blocks = [
-            *((ids, 0.5) for ids in self._score.values()),
+            (self._score[COREF], 2.0),  # its classifier has weighed types and links already
+            (self._score[TYPE], 0.5),
+            (self._score[LINK], 0.5),
             (self._same_type[:, :, 0], -0.6),
             (self._link_pair[:, _SAME], 0.5),
             (self._link_pair[:, _DIFFERENT], -1.0),

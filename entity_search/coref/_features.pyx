@@ -19,6 +19,7 @@ from ._types cimport (
     N_WORDS,
     NAME,
     NARRATOR,
+    NEXT_TURN,
     NOMINAL,
     PRONOUN,
     SECOND_PERSON,
@@ -115,7 +116,6 @@ cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil
     out.coordinated = mention.coordinated
     out.has_speaker = mention.speaker >= 0
     out.position = scaled(min(mention.sentence, <int>MAX_POSITION))
-    out.hint_kind = mention.hint_kind
     if mention.subject >= 0:
         out.is_predicate += OF_A_SUBJECT
     if mention.apposed >= 0:
@@ -256,6 +256,7 @@ cdef void describe_names(
 cdef void describe_hint(const Profile* mention, Features* out) noexcept nogil:
     """For the MERGE with the cluster that holds the mention's hint."""
     out.hinted_speaker = mention.hint_kind == SPEAKER
+    out.hinted_turn = mention.hint_kind == NEXT_TURN
     out.hinted_addressee = mention.hint_kind == ADDRESSEE
     out.hinted_narrator = mention.hint_kind == NARRATOR
     out.hinted_ahead = mention.hint_kind == LOOK_AHEAD

@@ -39,6 +39,7 @@ cdef enum:
     NARRATOR
     LOOK_AHEAD
     ALIAS
+    NEXT_TURN
 
 
 # What the user has said of a mention or a cluster: strings, or -1.
@@ -210,8 +211,8 @@ cdef struct Features:
     float link_clash
     float described
     # Rules of English
-    float hint_kind
     float hinted_speaker
+    float hinted_turn
     float hinted_addressee
     float hinted_narrator
     float hinted_ahead

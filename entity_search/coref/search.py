@@ -22,16 +22,18 @@ OF_OTHER_TASKS = (
 )
 # The weights of rules and links, in log-odds, before any learning.
 RULE_PRIOR = {
-    "hinted_speaker": 7.0,
-    "hinted_addressee": 5.0,
-    "hinted_narrator": 3.0,
+    "hinted_speaker": 6.0,
+    "hinted_turn": 4.0,
+    "hinted_addressee": 6.0,
+    "hinted_narrator": 2.0,
     "hinted_ahead": 3.0,
-    "hinted_alias": 7.0,
+    "hinted_alias": 6.0,
     "opposed": -6.0,
-    "other_name": -8.0,
-    "nickname": 8.0,
-    "link_match": 4.0,
+    "link_match": 1.5,
 }
+# These are never learned. A name keeps its cluster for a whole book, so a slip costs far more there
+# than in any document that we could learn from.
+NAME_WEIGHTS = {"other_name": -6.0, "nickname": 9.0, "short_name": 1.5}
 
 
 class MentionGraph(NamedTuple):

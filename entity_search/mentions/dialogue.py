@@ -11,7 +11,7 @@ from ..text.arrays import is_among
 from ..text.document import Mention
 from ..text.lexicon import PRONOUNS, SPEECH_VERBS
 from ..text.tokens import Tokens
-from .codes import ADDRESSEE, NAME, NARRATOR, PRONOUN, SPEAKER, SUBJECT, VOCATIVE
+from .codes import ADDRESSEE, NAME, NARRATOR, NEXT_TURN, PRONOUN, SPEAKER, SUBJECT, VOCATIVE
 from .hints import Hint
 from .turns import Turn
 
@@ -26,6 +26,9 @@ class _Utterance(NamedTuple):
     members: list[int]
     speaker: int
     addressee: int
+    # NEXT_TURN where the text does not name the party, and only the order of turns suggests it
+    speaker_kind: int = SPEAKER
+    addressee_kind: int = ADDRESSEE
 
 
 def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator[Hint]:
@@ -33,12 +36,12 @@ def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator
         return
     reader = _Reader(tokens, profiles)
     yield from reader.narrator()
-    for members, speaker, addressee in reader.labelled(turns) + reader.quoted():
-        for i in members:
-            if reader.pronouns[i] == _I and speaker >= 0:
-                yield Hint(i, speaker, SPEAKER)
-            elif reader.pronouns[i] == _YOU and addressee >= 0:
-                yield Hint(i, addressee, ADDRESSEE)
+    for said in reader.labelled(turns) + reader.quoted():
+        for i in said.members:
+            if reader.pronouns[i] == _I and said.speaker >= 0:
+                yield Hint(i, said.speaker, said.speaker_kind)
+            elif reader.pronouns[i] == _YOU and said.addressee >= 0:
+                yield Hint(i, said.addressee, said.addressee_kind)
 
 
 class _Reader:
@@ -97,7 +100,12 @@ class _Reader:
                 speaker = own if own >= 0 else speaker
                 other = -1 if speaker < 0 or self._may_be_one(previous, speaker) else previous
                 members = list(self._within(*span))
-                turns.append(_Utterance(members, speaker, self._called(members, other)))
+                addressee = self._called(members, other)
+                kinds = (
+                    SPEAKER if known else NEXT_TURN,
+                    NEXT_TURN if addressee == other else ADDRESSEE,
+                )
+                turns.append(_Utterance(members, speaker, addressee, *kinds))
             speakers[paragraph] = speaker
         return turns
 

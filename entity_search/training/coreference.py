@@ -12,7 +12,7 @@ from ..analysis.checks import MAX_WIDTH
 from ..analysis.entities import MentionThresholds
 from ..coref._features import FEATURES
 from ..coref.learning import learn_pruner, learn_scorer
-from ..coref.search import OF_OTHER_TASKS, SYMBOLIC, Policy, follow
+from ..coref.search import NAME_WEIGHTS, OF_OTHER_TASKS, SYMBOLIC, Policy, follow
 from ..errors import InputError
 from ..mentions.spans import MIN_CONFIDENCE
 from ..metrics.scoring import conll
@@ -80,19 +80,24 @@ def learn_coreference(
     """`held_back` is model-labelled, and teaches only what weighs the encoder's scores."""
     rankers, folds = learn_rankers(corpus.documents, recipe, seed), []
     for n, fold in enumerate(corpus.folds()):
-        others, unseen = split(corpus.documents, fold)
-        policy = learn_rankers(others, recipe, seed) if unseen else rankers
-        folds.append(Fold([*unseen, *held_back[n::N_FOLDS]], policy))
+        others, own = split(corpus.documents, fold)
+        policy = learn_rankers(others, recipe, seed) if own else rankers
+        folds.append(Fold([*own, *held_back[n::N_FOLDS]], policy))
     if not corpus.documents[0].evidence.graph.logits.shape[1]:  # there is no encoder
         return Coreference(rankers, thresholds, folds)
     _log.info("Weighing the rankers against the encoder")
-    names = recipe.usable(FEATURES)
+    names = [name for name in recipe.usable(FEATURES) if name not in NAME_WEIGHTS]
     mixing = learn_mixing(rankers, [document.gold_graph() for document in corpus.held_out], names)
     folds = [Fold(documents, mixing(policy)) for documents, policy in folds]
+    # A teacher reads dialogue worse than the hints do, so its labels must not weigh those.
+    names = [name for name in names if not name.startswith("hinted")]
     policy, folds = _corrected(mixing(rankers), folds, names, seed)
-    cost, thresholds = tune_policy(policy, corpus.held_out, thresholds)
-    folds = [fold._replace(policy=with_merge_cost(fold.policy, cost)) for fold in folds]
-    return Coreference(with_merge_cost(policy, cost), thresholds, folds)
+    cost, thresholds = tune_policy(policy.with_weights(NAME_WEIGHTS), corpus.held_out, thresholds)
+
+    def finished(policy: Policy) -> Policy:
+        return with_merge_cost(policy.with_weights(NAME_WEIGHTS), cost)
+
+    return Coreference(finished(policy), thresholds, [Fold(x, finished(y)) for x, y in folds])
 
 
 def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, seed: int) -> Policy:

@@ -41,4 +41,4 @@ def learn_correction(met: Sequence[Decision], names: Sequence[str], seed: int) -
     if len(met) < _MIN_DECISIONS:
         return Ranker()
     queries, scores = zip(*met, strict=True)
-    return boost_softmax(queries, names, scores, Boosting(150, 5, 0.08, seed, min_rows=100))
+    return boost_softmax(queries, names, scores, Boosting(120, 5, 0.1, seed, min_rows=100))

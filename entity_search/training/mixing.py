@@ -18,7 +18,7 @@ _ALSO_WEIGHED = (
     *("head_match", "name_overlap", "apposition", "predication", "nested", "same_clause"),
     "modifier_clash",
 )
-_ONLY_FOR_TREES = ("hint_kind", "encoder_new")  # these are the same for all of a state's actions
+_ONLY_FOR_TREES = ("encoder_new",)  # it is the same for all of a state's actions
 _ENCODER = dict.fromkeys(("encoder_name", "encoder_nominal", "encoder_pronoun"), 1.0)
 # What holds when there are few documents to learn from, or none.
 _PRIOR = {
@@ -29,7 +29,6 @@ _PRIOR = {
     # These are too rare in short documents to earn the trust that they deserve.
     **RULE_PRIOR,
     "acronym_match": 1.5,
-    "short_name": 2.5,
 }
 _STIFFNESS = 10.0
 _N_ROUNDS = 2

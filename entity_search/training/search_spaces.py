@@ -21,6 +21,8 @@ from .aligned_documents import AlignedDocument
 from .alignment import right_links
 
 _MAX_AT_STAKE = 16  # mentions
+# An F1 near 2/3 gains by a merge that is right one time in three, so a split costs at least this.
+_SPLIT_COST = 2.0
 
 
 class SearchSpace(NamedTuple):
@@ -57,7 +59,9 @@ class SearchSpace(NamedTuple):
         other_sides = sizes[entities[antecedents]]
         other_sides[:, 0] = n_earlier
         at_stake = np.minimum(other_sides, (sizes[entities] - n_earlier)[:, None])
-        return (np.sqrt(at_stake.clip(1, _MAX_AT_STAKE)) * ~is_right)[exists]
+        costs = np.sqrt(at_stake.clip(1, _MAX_AT_STAKE))
+        costs[:, 0] = np.maximum(costs[:, 0], _SPLIT_COST)
+        return (costs * ~is_right)[exists]
 
     def _wrong_types(self, types: Sequence[str]) -> list[bool]:
         """Where gold gives no type that the model has, none is wrong."""

@@ -10,7 +10,7 @@ from ..multitask import Example, FeatureSpace, Predictor, Recipe, learn
 from .aligned_documents import AlignedDocument
 from .search_spaces import SearchSpace
 
-CS = (1e-5, 1e-4, 1e-3, 1e-2)
+CS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
 _log = logging.getLogger(__name__)
 _MIN_WORD_COUNT, _MIN_WORD_DOCUMENTS = 25, 6
 _MIN_VARIABLES = 3000  # by which C can be chosen

@@ -75,12 +75,12 @@ def test_held_out_documents_choose_c(monkeypatch):
 
 
 def test_a_wrong_merge_of_long_chains_costs_more_than_a_lost_pronoun():
-    chain = "[A {0}|{0}] came. [It|{0}] ran. [It|{0}] ran. [It|{0}] left. "
+    chain = "[A {0}|{0}] came. " + "[It|{0}] ran. " * 8
     found = chained(aligned(chain.format("goat") + chain.format("van")))
     example = found.example(analyser().model.tasks)
     firsts = example.problem.arrays.offsets
-    wrong_merge, lost_pronoun = example.wrong[firsts[4] + 1], example.wrong[firsts[7]]
-    assert (wrong_merge, lost_pronoun) == (2, 1)
+    wrong_merge, lost_pronoun = example.wrong[firsts[9] + 1], example.wrong[firsts[17]]
+    assert (wrong_merge, lost_pronoun) == (3, 2)
 
 
 def test_a_mention_may_take_its_antecedent_s_entry():

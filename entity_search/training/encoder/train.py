@@ -64,12 +64,7 @@ def train(
                 _log.info("step %d of %d: %s", run.n_done, len(steps), report)
                 totals.clear()
                 run.save()
-    load_average(network, checkpoint)
-
-
-def load_average(network: Network, checkpoint: Path) -> None:
-    """Also of a run that has not ended."""
-    network.load_state_dict(torch.load(checkpoint, weights_only=True)["average"], strict=False)
+    network.load_state_dict(run.average, strict=False)
     network.eval()
 
 

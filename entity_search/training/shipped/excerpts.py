@@ -11,14 +11,15 @@ from ...text.given_names import FEMININE_NAMES
 _TAKEN, _LOWER_CASE, _TITLED = 0.7, 0.15, 0.5  # shares of the sentences that have a name
 
 
-def linked_excerpts(documents: Iterable[Document]) -> Iterator[Document]:
+def excerpts(documents: Iterable[Document]) -> Iterator[Document]:
     random = Random(0)
     for document in documents:
         words = document.words
         for start, end in pairwise([*document.sentence_starts, len(document)]):
-            if "NNP" not in document.tags[start:end] or random.random() > _TAKEN:
-                continue
             mentions = [m for m in document.mentions if start <= m.start and m.end <= end]
+            has_name = "NNP" in document.tags[start:end] or any(m.kind == "name" for m in mentions)
+            if not has_name or random.random() > _TAKEN:
+                continue
             spelled = {i: words[i] for i in range(start, end)}
             if random.random() < _LOWER_CASE:
                 spelled = {i: word.lower() for i, word in spelled.items()}
@@ -42,9 +43,9 @@ def _excerpt(document: Document, spelled: dict[int, str], mentions: list[Mention
     """`spelled` has the new spelling of each word that is kept, by its place."""
     first = min(spelled)
     spaces = [document.text[document.ends[i - 1] : document.starts[i]] for i in spelled]
+    heads = [None if head is None else head - first for head in map(document.head, mentions)]
     moved = [
-        replace(m, start=m.start - first, end=m.end - first, head=head - first)
-        for m in mentions
-        if (head := document.head(m)) is not None
+        replace(m, start=m.start - first, end=m.end - first, head=head)
+        for m, head in zip(mentions, heads, strict=True)
     ]
     return Document.from_words(document.id, list(spelled.values()), spaces, mentions=moved)

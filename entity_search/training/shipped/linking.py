@@ -15,6 +15,7 @@ from ...kb.store import KnowledgeBase
 from ...linking.features import FEATURES
 from ...linking.linker import ENTITY_PRIOR, Linker, Lookup
 from ...ranking.ranker import Ranker
+from ...text.document import Document
 from ..aligned_documents import AlignedDocument
 from ..kb_annotations import annotation_source
 from ..linker import NameRows, learn_names, name_rows
@@ -26,7 +27,7 @@ _MIN_CHARACTER_MENTIONS = 3
 class LinkCorpora(NamedTuple):
     complete: Sequence[AlignedDocument]  # every link is marked
     anchors: Sequence[AlignedDocument]  # some links are
-    novels: Sequence[AlignedDocument]  # their characters have none
+    characters: Sequence[AlignedDocument]  # only their names are marked, and have no link
 
 
 def learn_linker(
@@ -51,18 +52,15 @@ def _partial_examples(
         example = name_rows(document, look_up(kb, document.evidence, types), is_partial=True)
         example.rows[:, FEATURES.index("is_anchor")] = 1
         yield example
-    for document in map(_characters, corpora.novels):
+    for document in corpora.characters:
         yield name_rows(document, look_up(kb, document.evidence, types), is_partial=True)
 
 
-def _characters(novel: AlignedDocument) -> AlignedDocument:
+def only_characters(novel: Document) -> Document:
     """A person who is named and mentioned again and again is a character."""
-    sizes = Counter(mention.entity for mention in novel.gold.mentions if mention.type == "PER")
-    golds = [
-        m if m and m.kind == "name" and sizes[m.entity] >= _MIN_CHARACTER_MENTIONS else None
-        for m in novel.gold_mentions
-    ]
-    return replace(novel, gold_mentions=golds)
+    sizes = Counter(mention.entity for mention in novel.mentions if mention.type == "PER")
+    names = (mention for mention in novel.mentions if mention.kind == "name")
+    return replace(novel, mentions=[m for m in names if sizes[m.entity] >= _MIN_CHARACTER_MENTIONS])
 
 
 def _own_records(

@@ -4,7 +4,7 @@ gold ─► large ─► labels on raw text ─► accurate ─► more labels �
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -20,12 +20,12 @@ from ..encoder.examples import EncoderExample
 from ..encoder.label_files import labelled
 from ..encoder.labelling import as_document
 from .labelled import Labelled
-from .searches import LinkSources, train_searches
+from .searches import LinkSources, train_searches, train_teachers_searches
 from .students import train_accurate, train_default
-from .teacher import in_eight_bits, teacher_so_far, train_teacher
+from .teacher import in_eight_bits, train_teacher
 from .unlabelled import Passages
 
-MODELS = ("large", "accurate", "default")
+MODELS = ("accurate", "default", "large")  # the last takes parts of the first
 
 
 @dataclass
@@ -35,21 +35,15 @@ class Rebuild:
     work: Path
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
 
-    def model(self, name: str) -> Model:
-        return self.above(self.encoder(name), name)
-
-    def above(self, encoder: Encoder, name: str) -> Model:
-        """Train all that lies above an encoder."""
+    def student(self, encoder: Encoder, name: str) -> Model:
+        """Train all that lies above a small encoder."""
         folder = self.work / "models" / f"{name}-{_version(encoder)}"
         if not own_files(folder):
-            held_back = [] if name == "large" else self.held_back()  # it is its own teacher
-            train_searches(self._quick(encoder), self.corpora, self.links, held_back).save(folder)
+            train_searches(encoder, self.corpora, self.links, self.held_back()).save(folder)
         return Model.load(folder)
 
-    def large_so_far(self) -> Model:
-        """The weights of the last checkpoint, under the shipped accurate model's searches."""
-        encoder = teacher_so_far(self.data, self.work / "large.pt")
-        return replace(Model.load("accurate"), encoder=encoder)
+    def teacher(self, encoder: Encoder, accurate: Model) -> Model:
+        return train_teachers_searches(self._quick(encoder), accurate, self.corpora)
 
     def encoder(self, name: str) -> Encoder:
         folder = self.work / "encoders" / name

@@ -11,14 +11,14 @@ from ...encoder.runtime import Encoder
 from ...mentions.gazetteer import gazetteer_of
 from ...mentions.proposals import Sources
 from ...text.document import Document
-from ..aligned_documents import AlignedDocument, align_documents
+from ..aligned_documents import AlignedCorpus, AlignedDocument, align_documents
 from ..base_models import Options, align_corpus, classify, train_base_models
 from ..confidence import with_confidences
 from ..datasets import read_anchors, read_gum, read_litbank_split, read_wned
 from ..linker import calibrated, linked, with_linker
 from ..search_spaces import SearchSpace
-from .excerpts import linked_excerpts
-from .linking import LinkCorpora, learn_linker
+from .excerpts import excerpts
+from .linking import LinkCorpora, learn_linker, only_characters
 from .quotations import train_attributor
 
 
@@ -45,8 +45,10 @@ def train_searches(
 
     articles = aligned([*read_wned(corpora / "wned", "train"), *read_anchors(links.dump)])
     novels = aligned(read_litbank_split(corpora / "litbank", "train"))
-    complete = gum.documents + aligned(linked_excerpts(train))
-    linker = learn_linker(LinkCorpora(complete, articles, novels), types, base_kb, large)
+    complete = gum.documents + aligned(excerpts(train))
+    casts = [only_characters(novel.gold) for novel in novels]
+    characters = aligned([*casts, *excerpts(casts)])
+    linker = learn_linker(LinkCorpora(complete, articles, characters), types, base_kb, large)
     stacked = linked(aligned(held_back), linker, bundled, types)
     base = train_base_models(with_linker(classified, linker, bundled), linker, options, stacked)
     with_large = [
@@ -57,3 +59,19 @@ def train_searches(
     return replace(
         model, attributor=train_attributor(Analyser(model, bundled), novels, gum.documents)
     )
+
+
+def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> Model:
+    """The teacher is slow, and has no teacher of its own. So it reads only GUM dev, and takes over
+    its student's linker and speakers."""
+    train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
+    bundled, options = open_kb(None), Options(n_threads=2)
+    sources = Sources(gazetteer_of(bundled))
+    parts = (
+        align_documents(encoder, golds, given=False, sources=sources, n_threads=2)
+        for encoder, golds in ((student.encoder, train), (teacher, dev))
+    )
+    classified = with_linker(classify(AlignedCorpus(*parts), teacher), student.linker, bundled)
+    base = train_base_models(classified, student.linker, options)
+    model = replace(base.model(options), attributor=student.attributor)
+    return with_confidences(model, base.held_out)

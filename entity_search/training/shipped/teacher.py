@@ -13,7 +13,7 @@ from ..encoder.eight_bit import quantise_frozen
 from ..encoder.export import export
 from ..encoder.pretrained import calibrate, on_roberta, pretrained_tokenizer
 from ..encoder.schedule import Corpus
-from ..encoder.train import Hyperparameters, load_average, train
+from ..encoder.train import Hyperparameters, train
 from .labelled import Labelled
 
 ADAPTERS = Adapters(
@@ -42,13 +42,6 @@ def train_teacher(data: Labelled, checkpoint: Path, length: float) -> Encoder:
     settings = Hyperparameters(5e-4, 7e-4, batch_words=350, n_threads=2)
     train(network, BytePairWindower(tokenizer, WINDOW), corpora, checkpoint, settings)
     return export(network, tokenizer, data.fingerprints())
-
-
-def teacher_so_far(data: Labelled, checkpoint: Path) -> Encoder:
-    """The average of the weights of a run that has not ended."""
-    network = on_roberta(ADAPTERS, data.gum, N_LAYERS, WINDOW)
-    load_average(network, checkpoint)
-    return export(network, pretrained_tokenizer(ADAPTERS.base), data.fingerprints())
 
 
 def in_eight_bits(teacher: Encoder, data: Labelled) -> Encoder:
