@@ -50,6 +50,11 @@ cdef inline float agreement(const float* ours, const float* sums, int n, int siz
     return logf(total / size + 0.02)
 
 
+cdef inline float log_confidence(float confidence) noexcept nogil:
+    """Capped, or trees would learn to tell a given mention, which has 1, from a sure one."""
+    return logf(min(confidence, <float>0.999) + FLOOR)
+
+
 cdef inline void identities(const Profile* mention, int* keys) noexcept nogil:
     """The strings that never change hands within a document, the firmest first, or -1."""
     keys[0], keys[1] = mention.known.entity, mention.voice
@@ -251,6 +256,8 @@ cdef class State:
             describe_hint(mention, out)
         last = profiles + summary.last
         out.opposed = last.role == SUBJECT and last.governor == mention.opposed
+        if mention.said_by >= 0 and self.cluster_of[mention.said_by] == cluster:
+            out.opposed = 1
 
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]
@@ -281,8 +288,8 @@ cdef class State:
                 out.pronoun_gender_agreement = gender
             else:
                 out.gender_agreement = gender
-            out.confidence = logf(self.confidences[self.mention] + FLOOR)
-            out.cluster_confidence = logf(self.clusters[action].confidence / size + FLOOR)
+            out.confidence = log_confidence(self.confidences[self.mention])
+            out.cluster_confidence = log_confidence(self.clusters[action].confidence / size)
         if mention.kind == NAME:
             out.encoder_name = score
         elif mention.kind == NOMINAL:

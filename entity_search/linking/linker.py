@@ -18,7 +18,13 @@ from .spellings import Name, Named, group_names, personal_words
 
 N_CANDIDATES = 4
 ENTITY_FEATURES = ("bias", "best", "longest", "mean", "votes", "n_names", "class_fit", "unnamed")
-ENTITY_PRIOR = {**dict.fromkeys(ENTITY_FEATURES, 0.0), "best": 0.5, "longest": 0.4, "mean": 0.1}
+ENTITY_PRIOR = dict.fromkeys(ENTITY_FEATURES, 0.0) | {
+    "best": 0.5,
+    "longest": 0.4,
+    "mean": 0.1,
+    "votes": 0.3,
+    "class_fit": 1.5,
+}
 _HOPELESS = 0.03  # a common noun whose entries are this unlikely has no candidates
 _ABSENT = -7.0  # the log-odds of an entry for a name that does not lead to it
 

@@ -52,3 +52,4 @@ ROLES = {label: role for role, labels in _LABELS.items() for label in labels.spl
 UNTITLED, MASCULINE_TITLE, FEMININE_TITLE, MRS, MISS = range(5)
 
 NO_HINT, SPEAKER, ADDRESSEE, NARRATOR, LOOK_AHEAD, ALIAS, NEXT_TURN = range(7)
+NOT_THE_SPEAKER = -1  # the one hint against a merge

@@ -11,7 +11,17 @@ from ..text.arrays import is_among
 from ..text.document import Mention
 from ..text.lexicon import PRONOUNS, SPEECH_VERBS
 from ..text.tokens import Tokens
-from .codes import ADDRESSEE, NAME, NARRATOR, NEXT_TURN, PRONOUN, SPEAKER, SUBJECT, VOCATIVE
+from .codes import (
+    ADDRESSEE,
+    NAME,
+    NARRATOR,
+    NEXT_TURN,
+    NOT_THE_SPEAKER,
+    PRONOUN,
+    SPEAKER,
+    SUBJECT,
+    VOCATIVE,
+)
 from .hints import Hint
 from .turns import Turn
 
@@ -38,9 +48,11 @@ def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator
     yield from reader.narrator()
     for said in reader.labelled(turns) + reader.quoted():
         for i in said.members:
-            if reader.pronouns[i] == _I and said.speaker >= 0:
+            if reader.pronouns[i] == _I:
                 yield Hint(i, said.speaker, said.speaker_kind)
-            elif reader.pronouns[i] == _YOU and said.addressee >= 0:
+            elif reader.pronouns[i] == _YOU:
+                if said.speaker_kind == SPEAKER:
+                    yield Hint(i, said.speaker, NOT_THE_SPEAKER)
                 yield Hint(i, said.addressee, said.addressee_kind)
 
 
@@ -65,10 +77,7 @@ class _Reader:
                 yield Hint(later, earlier, NARRATOR)
 
     def labelled(self, turns: list[Turn]) -> list[_Utterance]:
-        """ "You" is whoever is written to or called by name, or else the other party.
-
-        "I" needs no hint here, since it has its speaker's voice.
-        """
+        """ "You" is whoever is written to or called by name, or else the other party."""
         other = next((turn for turn in turns if turn.speaker != turns[0].speaker), None)
         utterances = []
         for before, turn in zip(turns[:1] + turns, turns, strict=False):
@@ -76,7 +85,8 @@ class _Reader:
                 other = before
             members = [m for m in self._within(turn.start, turn.end) if self.quotes[m] < 0]
             addressee = self._mention(turn.to or (other.label if other else None))
-            utterances.append(_Utterance(members, -1, self._called(members, addressee)))
+            speaker = self._mention(turn.label)
+            utterances.append(_Utterance(members, speaker, self._called(members, addressee)))
         return utterances
 
     def quoted(self) -> list[_Utterance]:

@@ -10,18 +10,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ..coref.search import MentionGraph
+from .codes import NONE, NOT_THE_SPEAKER
 
 
 class Hint(NamedTuple):
     mention: int
-    target: int  # another mention
+    target: int  # another mention, or NONE
     kind: int
 
 
 def with_hints(graph: MentionGraph, hints: Iterable[Hint]) -> MentionGraph:
     """Fills the graph's arrays in place. A mention's last hint holds."""
     profiles, places = graph.profiles, graph.order.astype(float)
-    for mention, target, kind in {hint.mention: hint for hint in hints}.values():
+    last = {}
+    for hint in (hint for hint in hints if hint.target != NONE):
+        if hint.kind == NOT_THE_SPEAKER:
+            profiles["said_by"][hint.mention] = hint.target
+        else:
+            last[hint.mention] = hint
+    for mention, target, kind in last.values():
         profiles["hint"][mention], profiles["hint_kind"][mention] = target, kind
         if target > mention:
             places[mention] = target + 0.5

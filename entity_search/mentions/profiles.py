@@ -60,7 +60,7 @@ def describe(
     heads = facts[:, COLUMN["head"]]
     profiles["head_string"] = np.where(profiles["coordinated"], profiles["string"], heads)
     profiles["voice"] = _voices(tokens, profiles, labels, first_voice)
-    for name in ("opposed", "known", "hint", "link", "describers"):
+    for name in ("opposed", "known", "hint", "said_by", "link", "describers"):
         profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)

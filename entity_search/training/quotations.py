@@ -26,6 +26,8 @@ _RISING = (
     "has_verb opens_sentence follows_pause is_alone"
 ).split()
 _FALLING = "called_here spoken_of is_you_here follows_article follows_naming is_mention".split()
+# The novels have lost their paragraphs, so trees underrate turns. These were chosen on dev.
+_TURN_TAKING = {"is_you_here": -1.0, "has_the_turn": 0.5}
 _NEAR = 80  # words: a gold mention so near a quotation shows which entity its speaker is
 
 
@@ -71,7 +73,7 @@ def learn_attributor(examples: Sequence[LabelledScene]) -> Attributor:
     tables = [table for talk in talks for table in _turns(*talk, None)]
     first = Attributor(of_speech, _fit(tables, speakers.FEATURES, 5))
     tables += [table for talk in talks for table in _turns(*talk, first)]
-    return Attributor(of_speech, _fit(tables, speakers.FEATURES, 5))
+    return Attributor(of_speech, _fit(tables, speakers.FEATURES, 5).mixed(1.0, _TURN_TAKING))
 
 
 def _stretches(example: LabelledScene) -> Iterator[tuple[Floats, Bools]]:

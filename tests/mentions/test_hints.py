@@ -91,6 +91,12 @@ def test_a_nickname_is_evidence(text, is_joined):
     assert bool(chains(text, nickname=2)) == is_joined
 
 
+def test_a_you_is_not_its_own_speaker():
+    text = 'Ingrid said, "You are late."'
+    assert chains(text, is_new=-1) == [["Ingrid", "You"]]
+    assert chains(text, is_new=-1, opposed=-2) == []
+
+
 def test_the_i_outside_the_quotations_is_the_narrator():
     text = 'I knocked. "I am busy," he said. So my day was lost.'
     assert hints(text, NARRATOR) == [("my", "I")]

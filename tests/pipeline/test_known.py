@@ -46,7 +46,7 @@ def test_a_pronoun_goes_where_it_is_told():
 
 
 def test_a_type_and_a_link_are_kept():
-    text = "Paris is small. I love it."
+    text = "Paris is small. It has one mill."
     entity = run(text, ("Paris", 0, {"label": "TOWN", "kb_id": "Paris,_Kentucky"}))._.entities[0]
     assert (entity.type, entity.kb_id, entity.link_confidence) == ("TOWN", "Paris,_Kentucky", 1)
     assert [m.kb_id_ for m in entity.mentions] == ["Paris,_Kentucky"] * 2

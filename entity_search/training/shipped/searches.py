@@ -55,7 +55,11 @@ def train_searches(
         SearchSpace.of(x, base.policy) for x in linked(gum.held_out, linker, large, types)
     ]
     model = replace(base, held_out=base.held_out[::2] + with_large[1::2]).model(options)
-    model = calibrated(with_confidences(model, base.held_out), base.held_out + with_large)
+    short = [
+        SearchSpace.of(x, base.policy)
+        for x in linked(aligned(excerpts(dev)), linker, bundled, types)
+    ]
+    model = calibrated(with_confidences(model, base.held_out), base.held_out + with_large + short)
     return replace(
         model, attributor=train_attributor(Analyser(model, bundled), novels, gum.documents)
     )
