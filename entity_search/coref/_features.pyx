@@ -248,7 +248,8 @@ cdef void describe_names(
         return
     out.other_name = is_other_name(mention, cluster)
     if out.other_name:
-        out.nickname = is_nickname(mention, profiles + cluster.last_personal_name, cluster)
+        if not is_other_sex(mention, cluster):
+            out.nickname = is_nickname(mention, profiles + cluster.last_personal_name, cluster)
     else:
         out.short_name = is_short_name(mention, cluster)
 
@@ -273,8 +274,17 @@ cdef bint identities_clash(const Profile* mention, const Cluster* cluster) noexc
 
 
 cdef bint is_other_name(const Profile* mention, const Cluster* cluster) noexcept nogil:
-    """Are both personal names, of which neither holds the other?"""
-    return mention.is_personal_name and name_overlap(mention.name_words, cluster.name_words, 1) < 1
+    """Are both personal names, of which neither holds the other, or a Mr's and a woman's?"""
+    if not mention.is_personal_name:
+        return False
+    overlap = name_overlap(mention.name_words, cluster.name_words, 1)
+    return overlap < 1 or is_other_sex(mention, cluster)
+
+
+cdef bint is_other_sex(const Profile* mention, const Cluster* cluster) noexcept nogil:
+    if mention.title == MASCULINE_TITLE:
+        return cluster.has_feminine_name
+    return mention.is_feminine_name and cluster.title == MASCULINE_TITLE
 
 
 cdef bint is_nickname(
@@ -349,6 +359,7 @@ cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexc
         cluster.last_phrase = index
     if mention.is_personal_name:
         cluster.last_personal_name = index
+        cluster.has_feminine_name |= mention.is_feminine_name
         cluster.title = max(cluster.title, mention.title)
         for i in range(n_filled(mention.name_words, N_NAME_WORDS)):
             n = n_filled(cluster.name_words, N_NAME_WORDS)

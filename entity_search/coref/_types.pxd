@@ -86,6 +86,7 @@ cdef struct Profile:
     int names_speaker  # the speaker whom it names
     int is_personal_name
     int given_name  # the first of its name words, or the name that this is a nickname for
+    int is_feminine_name  # its given name is a woman's
     int voice  # of a speaker's label and unquoted "I": a string that stands for the speaker
     int hint  # the mention, earlier or later, that a rule of English would join it to
     int hint_kind
@@ -111,6 +112,7 @@ cdef struct Cluster:
     int n_of_person[N_PERSONS]
     int n_plural
     int title  # the most telling of its members', which is the highest
+    int has_feminine_name
     int voice
     Known known
     int name_words[N_NAME_WORDS]  # of its personal names

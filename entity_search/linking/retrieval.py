@@ -1,5 +1,6 @@
 """Look a document's names up, and keep the entries that each might mean."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,11 @@ def retrieve(kb: KnowledgeBase, names: Sequence[Name]) -> list[list[Found]]:
         if len(words) > 1 and (is_person or any(x.entry.is_own for x in entries[:1])):
             for word in words:
                 bearers.setdefault(word, []).append(words)
+    spelled = {name.text.replace(".", ""): name for name in names if len(name.words) > 1}
+    family_sizes = Counter(name.words[-1] for name in spelled.values())
+    for name, entries in zip(names, found, strict=True):
+        if name.is_womans_surname and family_sizes[name.words[-1]] > 1:  # she may be any of them
+            entries[:] = [each for each in entries if each.level != Level.UNTITLED]
     return [
         _without_strangers(name, entries, bearers)
         for name, entries in zip(names, found, strict=True)

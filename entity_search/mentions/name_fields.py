@@ -6,7 +6,7 @@ import numpy as np
 
 from ..text import lexicon
 from ..text.arrays import Bools, Ints
-from ..text.given_names import FORMAL_NAMES
+from ..text.given_names import FEMININE_NAMES, FORMAL_NAMES
 from ..text.name_spans import name_span
 from ..text.tokens import Tokens
 from .codes import FEMININE_TITLE, MASCULINE_TITLE, MISS, MRS, NAME, NONE
@@ -51,10 +51,13 @@ def fill_names(
         profile["name"] = strings[" ".join(words) + " "]  # the space tells it from a lone word
         last_words = own_words[-n_name_words:]
         profile["name_words"][: len(last_words)] = [strings[word] for word in last_words]
-        profile["given_name"] = strings[FORMAL_NAMES.get(own_words[0], own_words[0])]
+        given_name = FORMAL_NAMES.get(own_words[0], own_words[0])
+        profile["given_name"] = strings[given_name]
         profile["names_speaker"] = speakers.named_by(own_words)
         if title := next((word for word in words if word in _TITLES), None):
             profile["title"], profile["gender"] = _TITLES[title], lexicon.TITLE_GENDERS[title]
+        is_mr = profile["title"] == MASCULINE_TITLE  # "Mr Rose"
+        profile["is_feminine_name"] = given_name in FEMININE_NAMES and not is_mr
     return spans
 
 

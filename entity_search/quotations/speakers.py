@@ -55,7 +55,7 @@ _BY_ENTITY = (
     "is_you_before",
     "tags_next",
     "tags_next_but_one",
-    "size",
+    "size",  # its mentions and recent turns
     "encoder",
 )
 _BY_QUOTATION = (
@@ -125,7 +125,7 @@ class Dialogue:
                 entity in last.second_person,
                 entity == next.tag,
                 entity == third.tag,
-                math.log(min(self.scene.sizes[entity], 60)),
+                math.log(min(self.scene.sizes[entity] + recent.count(entity), 60)),
                 NO_POINTER if pointed is None else pointed.get(entity, 0.0),
                 *shared,
             ]

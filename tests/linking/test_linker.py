@@ -76,5 +76,8 @@ def test_a_person_is_not_linked_to_a_namesake(tmp_path, text):
 
 def test_a_mrs_may_mean_a_woman_of_that_name_but_not_her_husband(tmp_path):
     rows = "w,Ingrid Quorn,Quorn,PERSON,judge,5", "m,Hugo Quorn,Quorn,PERSON,banker,900"
-    doc = pipeline(kb=table_kb(tmp_path, *rows))("Mrs Quorn spoke first.")
+    nlp = pipeline(kb=table_kb(tmp_path, *rows))
+    doc = nlp("Mrs Quorn spoke first.")
     assert [id for id, _ in doc._.entities[0].candidates] == ["w"]
+    family = nlp("Mrs Quorn spoke first. Miss Quorn sang.")
+    assert not any(entity.candidates for entity in family._.entities)

@@ -91,6 +91,12 @@ def test_a_nickname_is_evidence(text, is_joined):
     assert bool(chains(text, nickname=2)) == is_joined
 
 
+@pytest.mark.parametrize(("name", "is_joined"), [("Hugo Moss", True), ("Edith Moss", False)])
+def test_a_mr_has_no_woman_s_name(name, is_joined):
+    for text in (f"Mr. Moss came in. Then {name} sat.", f"{name} came in. Then Mr. Moss sat."):
+        assert bool(chains(text, name_overlap=2, other_name=-2, nickname=9)) == is_joined
+
+
 def test_a_you_is_not_its_own_speaker():
     text = 'Ingrid said, "You are late."'
     assert chains(text, is_new=-1) == [["Ingrid", "You"]]
