@@ -223,11 +223,15 @@ def test_a_student_learns_from_labels_alone(network, tokenizer, tmp_path):
     small.windows = windower
 
     def found(encoder):
-        mentions = model_labelled(encoder, tokenize("", TEXT)).mentions
-        return {(m.start, m.end, m.type) for m in mentions}
+        """In ten stories, since in any one the teacher's own slips can outweigh the rest."""
+        return {
+            (seed, m.start, m.end, m.type)
+            for seed in range(90, 100)
+            for m in model_labelled(encoder, tokenize("", story(seed).text)).mentions
+        }
 
     assert "words.onnx" in small.files
-    assert len(found(small) & found(teacher)) >= 0.7 * len(found(teacher)) > 5
+    assert len(found(small) & found(teacher)) >= 0.8 * len(found(teacher)) > 50
 
 
 def test_gold_chains_overrule_the_teacher(network, tokenizer):
