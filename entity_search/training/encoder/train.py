@@ -35,6 +35,8 @@ class Hyperparameters:
     n_threads: int = 1
     seed: int = 0
     in_half: bool = False  # a third quicker, on a CPU that has bfloat16
+    # In the transformer. It takes a tenth of the time, and a few passes over much text need none.
+    has_dropout: bool = True
 
 
 def train(
@@ -48,7 +50,8 @@ def train(
     augment = Augmenter(x for corpus in corpora for x in corpus.examples)
     steps = schedule(corpora, Random(settings.seed), settings.batch_words, settings.n_threads)
     run = _Run(network, settings, checkpoint)
-    backward = partial(_backward, network.train(), windower, augment, settings)
+    network.train().transformer.train(settings.has_dropout)
+    backward = partial(_backward, network, windower, augment, settings)
     totals: defaultdict[str, float] = defaultdict(float)
     with _threads(settings.n_threads) as pool:
         for step in range(run.n_done, len(steps)):

@@ -28,7 +28,7 @@ def train_accurate(
 ) -> Encoder:
     network, tokenizer = on_bert(BERT, data.gum), pretrained_tokenizer(BERT)
     inherit_heads(network, teacher)
-    corpora = [Corpus(taught, 2.2 * length, end=0.97), *_gold(data, length)]
+    corpora = [Corpus(taught, 3 * length, end=0.97), *_gold(data, length)]
     train(network, Windower(tokenizer), corpora, checkpoint, _settings(2e-4))
     return export(network, tokenizer, data.fingerprints())
 
@@ -45,7 +45,7 @@ def train_default(
     network = restore(accurate)
     probes = [next(accurate.windows(example.tokens)) for example in data.gum[::3]]
     shrink(network, probes[::7] + probes, N_LAYERS, INNER)
-    corpora = [Corpus(second_hand, length, end=0.6), Corpus(taught, 3.5 * length, end=0.97)]
+    corpora = [Corpus(second_hand, length, end=0.6), Corpus(taught, 5 * length, end=0.97)]
     corpora += _gold(data, 1.3 * length)
     train(network, accurate.windows, corpora, checkpoint, _settings(3e-4))
     return export(network, accurate.tokenizer, data.fingerprints())
@@ -53,7 +53,7 @@ def train_default(
 
 def _settings(transformer_rate: float) -> Hyperparameters:
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return Hyperparameters(transformer_rate, 8e-4, n_threads=2, in_half=has_half)
+    return Hyperparameters(transformer_rate, 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
 
 
 def _gold(data: Labelled, length: float) -> list[Corpus]:
