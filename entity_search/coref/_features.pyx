@@ -8,6 +8,7 @@ from ._types cimport (
     ALIAS,
     FEMININE,
     FIRST_PERSON,
+    HE,
     LOOK_AHEAD,
     MASCULINE,
     MASCULINE_TITLE,
@@ -23,6 +24,7 @@ from ._types cimport (
     NOMINAL,
     PRONOUN,
     SECOND_PERSON,
+    SHE,
     SPEAKER,
     SUBJECT,
     UNTITLED,
@@ -102,10 +104,15 @@ cdef inline bint is_party(const Profile* mention) noexcept nogil:
     return mention.person == FIRST_PERSON or mention.person == SECOND_PERSON
 
 
+cdef inline int ungendered(int pronoun) noexcept nogil:
+    """So that no tree learns a corpus's habits with one gender."""
+    return HE if pronoun == SHE else pronoun
+
+
 cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil:
     memset(out, 0, sizeof(Features))
     out.kind = mention.kind
-    out.pronoun = mention.pronoun
+    out.pronoun = ungendered(mention.pronoun)
     out.determiner = mention.determiner
     out.role = mention.role
     out.length = scaled(mention.end - mention.start)
@@ -203,7 +210,7 @@ cdef void describe_cluster(
     out.sentence_distance = scaled(mention.sentence - last.sentence)
     out.paragraph_distance = scaled(mention.paragraph - last.paragraph)
     out.last_kind = last.kind
-    out.last_pronoun = last.pronoun
+    out.last_pronoun = ungendered(last.pronoun)
     out.last_role = last.role
     out.last_depth = last.depth
     out.last_length = min(last.end - last.start, <int>MAX_LENGTH)

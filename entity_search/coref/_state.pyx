@@ -31,8 +31,8 @@ import numpy as np
 
 cdef enum:
     N_IDENTITIES = 3
-    SEE_ALL = 256  # up to this many clusters, every one is an action
-    N_RECENT = 128
+    N_RECENT = 128  # up to twice as many clusters, every one is an action
+    N_RECENT_WITH_ENCODER = 32  # whose proposals reach further back
     N_VISITED = 512  # recent clusters that are tried for those, most of which a name may forbid
     N_LARGE = 24
     N_SEARCHED = 5  # strings by which an old cluster is found, besides the words of a name
@@ -177,17 +177,18 @@ cdef class State:
             self.actions.push_back(cluster)
 
     cdef void _offer_clusters(self) noexcept nogil:
-        """Most recent first. Past SEE_ALL clusters their number stays bounded."""
+        """Most recent first. However many clusters there are, only so many are offered."""
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int cluster = self.required(), i, n_visited = 0
         cdef int[N_SEARCHED + N_NAME_WORDS] strings
-        cdef bint see_all = self.clusters.size() <= SEE_ALL
+        cdef size_t n_recent = N_RECENT_WITH_ENCODER if self.antecedents.shape[1] else N_RECENT
+        cdef bint see_all = self.clusters.size() <= 2 * n_recent
         if cluster != NEW:
             self.actions.push_back(cluster)
             return
         cluster = self.newest
         while cluster >= 0 and n_visited < N_VISITED:
-            if not see_all and self.actions.size() == N_RECENT:
+            if not see_all and self.actions.size() == n_recent:
                 break
             self._offer(cluster)
             n_visited += 1

@@ -20,6 +20,10 @@ cdef enum:
     MASCULINE
     FEMININE
 
+cdef enum:  # the lemmas of pronouns
+    HE = 4
+    SHE
+
 cdef enum:
     FIRST_PERSON = 1
     SECOND_PERSON

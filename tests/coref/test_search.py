@@ -14,6 +14,7 @@ from entity_search.coref.oracle import GoldGraph, count_losses, walk
 from entity_search.coref.search import NEW, Policy, follow
 from entity_search.mentions.codes import NAME, PRONOUN
 from entity_search.ranking.ranker import Ranker
+from entity_search.text.lexicon import PRONOUNS
 from entity_search.text.tokenizer import tokenize
 
 analyser = cache(Analyser.load)
@@ -45,6 +46,10 @@ def test_the_search_agrees_with_its_twin(b, prunes):
     assert 10 < len(set(clusters)) < len(clusters) - 10
 
 
+def ungendered(lemma):
+    return PRONOUNS["he"].lemma if lemma == PRONOUNS["she"].lemma else lemma
+
+
 def twin_features(m, members):
     """A sample of each group of features, straight from their definitions."""
     last = members[-1]
@@ -57,6 +62,8 @@ def twin_features(m, members):
     return {
         "is_new": 0,
         "kind": m["kind"],
+        "pronoun": ungendered(m["pronoun"]),
+        "last_pronoun": ungendered(last["pronoun"]),
         "length": log2(1 + m["end"] - m["start"]),
         "overlap": max(shares, default=0),
         "string_match": any(x["string"] == m["string"] for x in matching),
@@ -107,6 +114,18 @@ def test_the_features_agree_with_their_twin():
         if (cluster := state.take(action)) >= 0:
             clusters.setdefault(cluster, []).append(i)
     assert fired >= {"head_match", "pronoun_match", "nested", "gender_match"}
+
+
+def test_among_many_clusters_those_that_the_encoder_proposes_are_still_actions():
+    graph = graph_of("\n\n".join(ARTICLES * 3))
+    state, clusters, n_actions = State(graph), {}, []
+    for i in graph.order:
+        actions, _ = state.options()
+        if graph.profiles["kind"][i] != NAME and not state.is_settled():
+            assert {clusters[j] for j in graph.antecedents[i] if j in clusters} <= {*actions}
+        n_actions.append(len(actions))
+        clusters[i] = state.take(NEW)
+    assert max(n_actions) < 90 and len(clusters) > 150
 
 
 def test_the_optimal_scorer_is_defined_off_the_gold_path():
