@@ -21,7 +21,7 @@ from ...encoder.network.shape import Shape
 from ...encoder.network.whole import Network
 from ...encoder.runtime import Encoder, MentionScores, WordScores
 from ...files.storage import Files, pack_arrays, to_json
-from .graph import FUSED, SCALES, transformer_graph
+from .graph import FUSED, SCALES, quantise_heads, transformer_graph
 
 _OPSET = 17
 
@@ -117,4 +117,6 @@ def _trace(module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str])
             do_constant_folding=False,  # so that weights keep their names
             dynamo=False,
         )
-    return onnx.load_from_string(buffer.getvalue())
+    model = onnx.load_from_string(buffer.getvalue())
+    quantise_heads(model)
+    return model

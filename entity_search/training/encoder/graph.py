@@ -4,16 +4,19 @@ Tracing leaves attention as a dozen small operators, so this graph is written ou
 Weights keep their PyTorch names, so that training can go on from an exported encoder.
 """
 
+import math
 from typing import Any
 
 import numpy as np
-from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from ...encoder.network.transformer import EPSILON, Transformer
 from .eight_bit import WEIGHT_RANGE
 
 FUSED = "com.microsoft"
 SCALES = ".scales"  # after the name of a matrix of integers: a scale for each of its rows
+_PRODUCT = "DynamicQuantizeMatMul"
+_LARGE = 50_000  # weights in a head's matrix, from which on it is worth making it 8-bit
 
 
 class _Graph:
@@ -39,7 +42,7 @@ class _Graph:
         wholes = self.constant(name, integers.T), self.constant(name + SCALES, scales)
         parts = (self.split(whole, n_parts) for whole in (*wholes, self.constant(f"{module}.bias")))
         return [
-            self.op("DynamicQuantizeMatMul", x, weight, scale, "", bias, domain=FUSED)
+            self.op(_PRODUCT, x, weight, scale, "", bias, domain=FUSED)
             for weight, scale, bias in zip(*parts, strict=True)
         ]
 
@@ -95,3 +98,17 @@ def transformer_graph(transformer: Transformer, n_heads: int) -> GraphProto:
         [value(name, TensorProto.FLOAT, shape) for name in ("piece_states", "embedded")],
         graph.constants,
     )
+
+
+def quantise_heads(model: ModelProto) -> None:
+    """Give the large linear layers of a traced model 8-bit weights too."""
+    constants = {constant.name: constant for constant in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type == "Gemm" and math.prod(constants[node.input[1]].dims) >= _LARGE:
+            x, name, bias = node.input
+            integers, scales = _quantise(numpy_helper.to_array(constants[name]), WEIGHT_RANGE)
+            constants[name].CopyFrom(numpy_helper.from_array(integers.T.copy(), name))
+            model.graph.initializer.append(numpy_helper.from_array(scales, name + SCALES))
+            inputs = x, name, name + SCALES, "", bias
+            node.CopyFrom(helper.make_node(_PRODUCT, inputs, node.output, domain=FUSED))
+    model.opset_import.append(helper.make_opsetid(FUSED, 1))
