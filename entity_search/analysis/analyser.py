@@ -21,11 +21,10 @@ from ..text.document import Document, Quotation
 from ..text.markup import Prose
 from . import entities
 from .entities import Decisions
-from .evidence import Evidence, evidence_of
+from .evidence import Evidence, gather_evidence
 from .folders import bundled_kb
 from .link_evidence import with_candidates
 from .model import Model, default_attributor
-from .reading import read_document, score_pairs
 from .tasks import TYPE, Output
 
 
@@ -106,15 +105,15 @@ class Analyser:
         return self._searched([document], [evidence])[0]
 
     def _evidence(self, documents: list[Document], given: bool) -> list[Evidence]:
-        encoder, classifiers, n_threads = (
+        classifiers = self.model.classifiers
+        gathered = gather_evidence(
             self.model.encoder,
-            self.model.classifiers,
-            self.settings.n_threads,
+            documents,
+            given=given,
+            sources=Sources(gazetteer_of(self.kb), classifiers.finder),
+            n_threads=self.settings.n_threads,
         )
-        sources = Sources(gazetteer_of(self.kb), classifiers.finder)
-        readings = [read_document(encoder, x, given, sources, n_threads) for x in documents]
-        pairs = [score_pairs(encoder, reading, n_threads) for reading in readings]
-        return list(map(classifiers, list(map(evidence_of, readings, pairs))))
+        return list(map(classifiers, gathered))
 
     def _searched(self, documents: list[Document], evidence: list[Evidence]) -> list[Document]:
         has_mentions = [len(each.mentions) > 0 for each in evidence]

@@ -19,12 +19,11 @@ from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import stated_aliases
-from ..mentions.turns import labels_of
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints
 from ..text.document import PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
-from .reading import Pairs, Reading, read_document, score_pairs
+from .reading import Pairs, Reading, read_documents, score_pairs
 
 _MIN_WANTED = 0.05
 _BODIES = ("ORGANIZATION", "ORG")
@@ -66,20 +65,21 @@ class Evidence:
 
 def gather_evidence(
     encoder: Encoder | None,
-    document: Document,
+    documents: Sequence[Document],
     *,
     given: bool,
     sources: Sources | None = None,
     n_threads: int = 1,
-) -> Evidence:
-    """What the encoder, or else the document's parse, shows. `Classifiers` then add to it."""
-    reading = read_document(encoder, document, given, sources or Sources(), n_threads)
-    return evidence_of(reading, score_pairs(encoder, reading, n_threads))
+) -> list[Evidence]:
+    """What the encoder, or else each document's parse, shows. `Classifiers` then add to it."""
+    readings = read_documents(encoder, documents, given, sources or Sources(), n_threads)
+    pairs = [score_pairs(encoder, reading, n_threads) for reading in readings]
+    return list(map(_evidence_of, readings, pairs))
 
 
-def evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
-    document, given, known, turns, tokens, grammar, mentions = reading
-    (facts, antecedents, logits, is_person), labels = pairs, labels_of(turns)
+def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
+    document, given, known, turns, labels, tokens, grammar, mentions = reading
+    facts, antecedents, logits, is_person = pairs
     profiles, n_strings, names = describe(tokens, grammar, mentions, facts, is_person, labels)
     marked: dict[int, Mention] = {}
     if known:

@@ -1,5 +1,6 @@
 """The first stage: a document's grammar and mentions, and the encoder's scores of their pairs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ class Reading(NamedTuple):
     is_given: bool  # the mentions came with the document
     known: list[Mention]
     turns: list[Turn]
+    labels: list[Mention]  # of the turns
     tokens: Tokens
     grammar: Grammar
     mentions: Mentions
@@ -36,26 +38,40 @@ class Pairs(NamedTuple):
     is_person: Bools | None
 
 
-def read_document(
-    encoder: Encoder | None, document: Document, given: bool, sources: Sources, n_threads: int
-) -> Reading:
-    """With `given`, the document's mentions are taken as they are, in order."""
-    known = checked_known(document)
+def read_documents(
+    encoder: Encoder | None,
+    documents: Sequence[Document],
+    given: bool,
+    sources: Sources,
+    n_threads: int,
+) -> list[Reading]:
+    """With `given`, a document's mentions are taken as they are, in order."""
     if encoder is None:
-        if not given:
-            raise InputError(
-                "this model has no encoder, so it cannot find mentions: set given_mentions, "
-                "or pass --gold-mentions"
-            )
-        parsed = read_parse(document, in_order(document.mentions))
-        return Reading(document, given, known, [], document.tokens(), *parsed)
-    tokens, turns = read_transcript(document)
-    labels = labels_of(turns)
-    required = {(m.start, m.end): m for m in [*labels, *known]}
-    spans = in_order(document.mentions if given else required.values())
-    proposer = Proposer(encoder, sources, document, tokens, spans, labels, find=not given)
-    grammar, mentions = read_with_encoder(proposer, spans, n_threads)
-    return Reading(document, given, known, turns, tokens, grammar, mentions)
+        return [_read_parse(document, given) for document in documents]
+    before, proposers = [], []
+    for document in documents:
+        known = checked_known(document)
+        tokens, turns = read_transcript(document)
+        labels = labels_of(turns)
+        required = {(m.start, m.end): m for m in [*labels, *known]}
+        spans = in_order(document.mentions if given else required.values())
+        before.append((document, given, known, turns, labels, tokens))
+        proposers.append(
+            Proposer(encoder, sources, document, tokens, spans, labels, find=not given)
+        )
+    found = read_with_encoder(encoder, proposers, n_threads)
+    return [Reading(*first, *rest) for first, rest in zip(before, found, strict=True)]
+
+
+def _read_parse(document: Document, given: bool) -> Reading:
+    known = checked_known(document)
+    if not given:
+        raise InputError(
+            "this model has no encoder, so it cannot find mentions: set given_mentions, "
+            "or pass --gold-mentions"
+        )
+    parsed = read_parse(document, in_order(document.mentions))
+    return Reading(document, given, known, [], [], document.tokens(), *parsed)
 
 
 def score_pairs(encoder: Encoder | None, reading: Reading, n_threads: int) -> Pairs:

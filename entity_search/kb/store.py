@@ -10,6 +10,7 @@ import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO, NamedTuple
 from urllib.parse import quote
@@ -26,6 +27,7 @@ MAGIC = b"SQLite format 3\0"
 _OUR_ID = APPLICATION_ID.to_bytes(4)
 _CACHE_KIB = 16_000
 _MAX_RECENT = 8192  # names whose matches are remembered
+_MAX_SCANNED = 1_000_000  # entities
 
 Stamp = tuple[int, int]  # a file's size and time of change
 
@@ -43,11 +45,12 @@ CREATE TABLE aliases (
 """
 _ENTRY = "id, name, type, description, entities.count, url, qid"
 _MATCHES = f"SELECT {_ENTRY}, alias, aliases.count FROM aliases CROSS JOIN entities ON row = entity"
-_PROBE = """
+_IS_OWN = "url NOT LIKE '%.wikipedia.org/%'"
+_PROBE = f"""
 SELECT EXISTS (SELECT 1 FROM aliases WHERE aliases.key = asked.value),
     EXISTS (
         SELECT 1 FROM aliases CROSS JOIN entities ON row = entity
-        WHERE aliases.key = asked.value AND rank <= 8 AND url NOT LIKE '%.wikipedia.org/%'
+        WHERE aliases.key = asked.value AND rank <= 8 AND {_IS_OWN}
     ),
     EXISTS (
         SELECT 1 FROM aliases
@@ -163,6 +166,12 @@ class KnowledgeBase:
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         """What is known of each of many keys, in one query."""
         return [Probe(*row) for row in self._query(_PROBE, json.dumps(keys))]
+
+    @cached_property
+    def may_have_own_records(self) -> bool:
+        """To rule them out takes a scan, which only a small knowledge base is given."""
+        query = f"SELECT 1 FROM entities WHERE {_IS_OWN} LIMIT 1"
+        return len(self) > _MAX_SCANNED or bool(self._query(query))
 
     def get(self, id: str) -> Entry | None:
         id = id.encode(errors="replace").decode()  # SQLite takes no surrogates

@@ -4,7 +4,9 @@ One of the user's own records is found wherever it stands. Nearly any phrase is 
 Wikipedia, so one of those must be a well-known person, place or body, and look like a name.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
@@ -43,9 +45,21 @@ class _Passage(NamedTuple):
     window: Window
     tags: Sequence[str]
     segments: Sequence[int]
+    words: list[str]
+    capitals: list[int]  # where a word has one after another word; "I" does not count
+
+    @classmethod
+    def of(cls, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints) -> "_Passage":
+        words = tokens.words[window.start : window.end]
+        capitals = [
+            i
+            for i, (before, word) in enumerate(pairwise(words), 1)
+            if word[:1].isupper() and word != "I" and before[-1:].isalnum()
+        ]
+        return cls(tokens, window, tags, segments.tolist(), words, capitals)
 
     def word(self, i: int) -> str:
-        return self.tokens.words[self.window.start + i] if 0 <= i < len(self.tags) else ""
+        return self.words[i] if 0 <= i < len(self.words) else ""
 
     def text(self, start: int, end: int) -> str:
         return self.tokens.text(self.window.start + start, self.window.start + end)
@@ -57,8 +71,15 @@ class _Passage(NamedTuple):
 
     def is_proper(self, i: int) -> bool:
         """By its tag, or by a capital that it does not owe to its place."""
-        is_inside = self.word(i - 1)[-1:].isalnum() and self.segments[i - 1] == self.segments[i]
-        return self.tags[i].startswith("NNP") or (self.word(i)[:1].isupper() and is_inside)
+        if self.tags[i].startswith("NNP"):
+            return True
+        follows_word = self.words[i][:1].isupper() and self.word(i - 1)[-1:].isalnum()
+        return follows_word and self.segments[i - 1] == self.segments[i]
+
+    def is_careless(self, i: int) -> bool:
+        """Whether the writer does without capitals here."""
+        first, end = (bisect_left(self.capitals, bound) for bound in (i - _NEAR, i + _NEAR))
+        return first == end and self.words[i].islower()
 
 
 class Gazetteer:
@@ -68,7 +89,7 @@ class Gazetteer:
 
     def __call__(self, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints) -> Ints:
         """Rows (start, end) in the window, in order and without overlaps."""
-        passage = _Passage(tokens, window, tags, segments.tolist())
+        passage = _Passage.of(tokens, window, tags, segments)
         chosen: list[_Found] = []
         for found in sorted(self._matches(passage), key=lambda x: (x.start, -x.end)):
             if (not chosen or found.start >= chosen[-1].end) and (
@@ -81,7 +102,9 @@ class Gazetteer:
     def _matches(self, passage: _Passage) -> Iterator[_Found]:
         """Each phrase grows by a word for as long as some name begins so."""
         n_words, segments = len(passage.tags), passage.segments
-        starts = [i for i in range(n_words) if _may_be_edge(passage.word(i))]
+        starts = [i for i, word in enumerate(passage.words) if _may_be_edge(word)]
+        if not self._kb.may_have_own_records:
+            starts = [i for i in starts if passage.is_proper(i) or passage.is_careless(i)]
         for length in range(1, _MAX_WORDS + 1):
             spellings = [passage.text(start, start + length) for start in starts]
             growing = []
@@ -113,7 +136,7 @@ class Gazetteer:
             aliases = (match.alias for match in self._kb.lookup(text) if match.entry.is_own)
             return found if is_proper or is_distinct or text in aliases else None
         is_noun = passage.tags[end - 1].startswith("NN")
-        if not (is_proper or (is_distinct and is_noun and _is_careless(passage, start))):
+        if not (is_proper or (is_distinct and is_noun and passage.is_careless(start))):
             return None
         [(entry, alias, _)] = self._kb.lookup(text, 1)
         is_known = entry.type in NAMED_TYPES and self._kb.popularity(entry.count) >= _WELL_KNOWN
@@ -136,13 +159,6 @@ def gazetteer_of(kb: KnowledgeBase) -> Gazetteer:
 def _may_be_edge(word: str) -> bool:
     is_acronym = len(word) > 1 and word.isupper()  # "US", "WHO"
     return word[:1].isalnum() and (is_acronym or word.lower() not in _NEVER)
-
-
-def _is_careless(passage: _Passage, i: int) -> bool:
-    """Whether the writer does without capitals here, the first of a sentence and "I" aside."""
-    near = range(max(i - _NEAR, 1), min(i + _NEAR, len(passage.tags)))
-    inside = (passage.word(k) for k in near if passage.word(k - 1)[-1:].isalnum())
-    return passage.word(i).islower() and not any(x[:1].isupper() and x != "I" for x in inside)
 
 
 def _runs(names: list[_Found]) -> Iterator[list[_Found]]:

@@ -55,6 +55,7 @@ class Proposer:
     ) -> None:
         self.encoder, self.sources, self.tokens, self.find = encoder, sources, tokens, find
         self.given, self._labels = _bounds(given), _bounds(labels)
+        self.given_heads = [mention.head for mention in given]
         self._upstream_names = np.array(document.names, np.int32).reshape(-1, 2)
         self._segments = given_sentences(document) + tokens.paragraphs
 

@@ -1,18 +1,23 @@
 """A document's grammar and mentions, read by the encoder or taken from its own parse."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from ..encoder.runtime import WordScores, in_threads
+from ..encoder.runtime import Encoder, WordScores, in_threads
 from ..encoder.windows import Window
 from ..errors import InputError
 from ..text.arrays import Bools, Floats, Ints, ints
 from ..text.document import Document, Mention
 from ..text.lexicon import GENDERS
 from ..text.tokens import PARAGRAPH
-from .proposals import Proposer, given_sentences, starting_in
+from .proposals import Proposals, Proposer, given_sentences, starting_in
+
+_GROUP_WORDS = 300  # in the windows that are read together
 
 
 class Speech(NamedTuple):
@@ -71,37 +76,69 @@ class _Read(NamedTuple):
     classes: Floats
 
 
+class _Job(NamedTuple):
+    proposer: Proposer
+    window: Window
+
+
 def read_with_encoder(
-    proposer: Proposer, given: list[Mention], n_threads: int
-) -> tuple[Grammar, Mentions]:
+    encoder: Encoder, proposers: Sequence[Proposer], n_threads: int
+) -> Iterator[tuple[Grammar, Mentions]]:
+    """There is a proposer for each document."""
+
+    def read(jobs: list[_Job]) -> list[tuple[Proposer, _Read]]:
+        """One step at a time for them all, so that its weights stay in the processor's cache."""
+        words = [encoder.words(window) for _, window in jobs]
+        proposals = [proposer(x, window) for (proposer, window), x in zip(jobs, words, strict=True)]
+        parts = map(_scored, jobs, words, proposals)
+        return [(job.proposer, part) for job, part in zip(jobs, parts, strict=True)]
+
+    jobs = (_Job(x, window) for x in proposers for window in encoder.windows(x.tokens))
+    groups = in_threads(read, _grouped(jobs, _GROUP_WORDS // n_threads), n_threads)
+    for proposer, own in groupby(chain.from_iterable(groups), key=itemgetter(0)):
+        yield _joined(proposer, [part for _, part in own])
+
+
+def _grouped(jobs: Iterable[_Job], n_words: int) -> Iterator[list[_Job]]:
+    group, room = [], n_words
+    for job in jobs:
+        group.append(job)
+        room -= job.window.end - job.window.start
+        if room <= 0:
+            yield group
+            group, room = [], n_words
+    if group:
+        yield group
+
+
+def _scored(job: _Job, words: WordScores, proposals: Proposals) -> _Read:
+    (proposer, window), (spans, confidences, names, classes) = job, proposals
+    offset = window.start
+    whole = spans + offset  # a given mention may run on into the next window
+    given_ends = starting_in(window, proposer.given)[:, 1]
+    whole[: len(given_ends), 1] = given_ends
+    order = np.lexsort((-whole[:, 1], whole[:, 0]))
+    scored = proposer.encoder.mentions(words, spans[order])
+    return _Read(
+        words.tag.argmax(1),
+        words.dep.argmax(1),
+        words.governor.argmax(1) + offset,
+        words.sentence > 0,
+        *_speech(words, offset),
+        names + offset,
+        whole[order],
+        confidences[order],
+        scored.vectors.astype(np.float16),
+        scored.types,
+        scored.genders,
+        np.zeros(0, np.float32) if scored.linkable is None else scored.linkable,
+        classes[order],
+    )
+
+
+def _joined(proposer: Proposer, parts: list[_Read]) -> tuple[Grammar, Mentions]:
     encoder, tokens = proposer.encoder, proposer.tokens
-
-    def read(window: Window) -> _Read:
-        words, offset = encoder.words(window), window.start
-        spans, confidences, names, classes = proposer(words, window)
-        whole = spans + offset  # a given mention may run on into the next window
-        given_ends = starting_in(window, proposer.given)[:, 1]
-        whole[: len(given_ends), 1] = given_ends
-        order = np.lexsort((-whole[:, 1], whole[:, 0]))
-        scored = encoder.mentions(words, spans[order])
-        return _Read(
-            words.tag.argmax(1),
-            words.dep.argmax(1),
-            words.governor.argmax(1) + offset,
-            words.sentence > 0,
-            *_speech(words, offset),
-            names + offset,
-            whole[order],
-            confidences[order],
-            scored.vectors.astype(np.float16),
-            scored.types,
-            scored.genders,
-            np.zeros(0, np.float32) if scored.linkable is None else scored.linkable,
-            classes[order],
-        )
-
-    parts = zip(*in_threads(read, encoder.windows(tokens), n_threads), strict=True)
-    whole = _Read(*map(np.concatenate, parts))
+    whole = _Read(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
     grammar = Grammar(
         [encoder.tags[i] for i in whole.tags.tolist()],
         [encoder.deps[i] for i in whole.deps.tolist()],
@@ -112,7 +149,8 @@ def read_with_encoder(
     )
     spans, heads = whole.spans, _heads(grammar, whole.spans)
     if not proposer.find:
-        heads = ints(h if m.head is None else m.head for m, h in zip(given, heads, strict=True))
+        pairs = zip(proposer.given_heads, heads, strict=True)
+        heads = ints(found if given is None else given for given, found in pairs)
     scores = whole.confidences, whole.vectors, whole.types, whole.genders
     linkable = whole.linkable if len(whole.linkable) else None
     classes = whole.classes if proposer.sources.finder else None

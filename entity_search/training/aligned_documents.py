@@ -80,12 +80,8 @@ def align_documents(
         shown = model_input(gold, given)
         if not given and gold.speakers and i % 2:
             shown = replace(shown, speakers=retokenize(gold).speakers)
-        evidence = gather_evidence(
-            encoder,
-            shown,
-            given=given,
-            sources=sources,
-            n_threads=n_threads,
+        [evidence] = gather_evidence(
+            encoder, [shown], given=given, sources=sources, n_threads=n_threads
         )
         is_familiar = encoder is not None and evidence.tokens.fingerprint() in encoder.seen
         gold_mentions = align(gold, shown, evidence)

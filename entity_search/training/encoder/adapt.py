@@ -82,5 +82,5 @@ def _example(encoder: Encoder, document: Document) -> EncoderExample:
     if document.governors and {"root", "case"} <= {*document.deps}:
         return EncoderExample.of(document, Coverage.MENTIONS)
     example = EncoderExample.of(replace(document, governors=[]), Coverage.MENTIONS)
-    grammar = gather_evidence(encoder, document, given=False).grammar
+    grammar = gather_evidence(encoder, [document], given=False)[0].grammar
     return replace(example, tags=grammar.tags, deps=grammar.deps, governors=grammar.governors)
