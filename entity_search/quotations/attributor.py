@@ -47,7 +47,7 @@ class Attributor:
             shares = 1 / (1 + np.exp(-self.evaluators[1](rows).clip(-20, 20)))
             best = int(shares.argmax()) if entities else None
             chosen.append(0 if best is None else entities[best])
-            yield chosen[-1], 0.0 if best is None else float(shares[best] / max(shares.sum(), 1))
+            yield chosen[-1], 0.0 if best is None else float(shares[best])
 
 
 def dialogues(scene: Scene, spoken: list[Quoted]) -> Iterator[Dialogue]:

@@ -16,12 +16,14 @@ from .speech import governors_outside
 
 _I, _YOU = PRONOUNS["i"].lemma, PRONOUNS["you"].lemma
 _BEFORE, _AFTER = 80, 30  # words beside a quotation in which its speaker is looked for
+_TAG_GAP = 3  # words between a quotation and the phrase that plainly says it
 _N_TURNS = 6  # earlier quotations whose speakers are candidates
 _MAX_READ = 200  # words of a quotation that are searched for whom it mentions
 _PAUSES = frozenset("\"',.!?;:") | {"--", "\u2014", "oh", "dear", "my", ""}
 
 _BY_MENTION = (
     "is_tag",  # the subject of the verb that the quotation hangs on
+    "is_plain_tag",  # a name or a noun that speaks, right beside it: "said Orla"
     "tags_after",  # these four are nearness, in the quotation's own sentence
     "tags_before",
     "subject_after",
@@ -60,6 +62,7 @@ _BY_ENTITY = (
 )
 _BY_QUOTATION = (
     "has_tag",
+    "has_plain_tag",
     "words_since",
     "sentences_since",
     "paragraphs_since",
@@ -167,6 +170,7 @@ class Dialogue:
         ending = "" if last is None else scene.word(last - 1)
         return [
             bool(self._turns[i].tag),
+            any(row[_COLUMN["is_plain_tag"]] for row in self._turns[i].near.values()),
             since(words, last, quoted.start, 200),
             since(scene.sentences, last, quoted.start, 6),
             since(scene.paragraphs, last, quoted.start, 3) if has_paragraphs else -1,
@@ -260,6 +264,7 @@ class Dialogue:
                 figure,
                 [
                     is_subject and figure.governor in verbs,
+                    speaks and in_sentence and figure.kind != PRONOUN and distance <= _TAG_GAP,
                     *(side * (speaks and in_sentence) for side in sides),
                     *(side * (is_subject and in_sentence) for side in sides),
                     *(side * (is_subject and in_paragraph) for side in sides),

@@ -60,3 +60,12 @@ def test_quotations_survive_storing_and_retokenising():
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
     assert quotes(doc) == expected
+
+
+def test_a_speaker_whom_the_text_names_is_sure_whoever_else_is_near():
+    doc = default_pipeline()(
+        'Nora had written to Edith, and Edith had answered her. "It is late," Nora said. '
+        'She stood up. "I shall go now," she added.'
+    )
+    assert doc._.quotes[0].speaker.name == "Nora"
+    assert doc._.quotes[0].confidence > 0.8
