@@ -31,8 +31,8 @@ def agreeing(phrases: Phrases, pronoun: Mention, name: Name) -> Agreed | None:
     if not _has_clitic(phrases, i):
         return Agreed(i + 1)
     verb = _spelled_out(phrases, i + 1)
-    if verb is None:
-        return Agreed(i + 1) if phrases.word(i + 1) == "'s" else None
+    if verb is None:  # "Orla's gone" is clear, but "the girl's surrounded" is not
+        return Agreed(i + 1) if phrases.word(i + 1) == "'s" and name.proper else None
     return Agreed(i + 2, f" {verb}")
 
 

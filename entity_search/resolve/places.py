@@ -18,6 +18,7 @@ _BETWEEN = frozenset(
 )
 _APPOSITION_MARKS = frozenset([*',:(-"\u2013\u2014', "--"])
 _JOINERS = frozenset("-/\\@_.=#&+")  # within a compound, a file name or an identifier
+_CITING = frozenset("`\"'\u2018\u2019\u201c\u201d")
 _FLOATING = ("all", "both", "each")
 
 
@@ -33,7 +34,15 @@ def is_replaceable_pronoun(phrases: Phrases, mention: Mention) -> bool:
         return False
     if after == "own" and before in ("on", "of"):
         return False
-    return not (_is_part_of_a_word(phrases, i) or _is_either(phrases, i) or _is_tag(phrases, i))
+    return not any(
+        test(phrases, i) for test in (_is_part_of_a_word, _is_cited, _is_either, _is_tag)
+    )
+
+
+def _is_cited(phrases: Phrases, i: int) -> bool:
+    """Alone between two marks, it is the word itself that is meant."""
+    text, start, end = phrases.document.text, phrases.document.starts[i], phrases.document.ends[i]
+    return text[start - 1 : start] in _CITING and text[end : end + 1] in _CITING
 
 
 def _is_part_of_a_word(phrases: Phrases, i: int) -> bool:

@@ -42,6 +42,8 @@ def after(first, marked, **options):
         (POTTERS, "I fed [them|1] all.", None),
         (KILN, "[It|1]'s old.", "The kiln is old."),
         (KILN, "[It|1]'s been mended.", "The kiln has been mended."),
+        (KILN, "[It|1]'s cracked.", None),
+        (KILN, "Set `[it|1]` or “[it|1]” here.", None),
         ("[Orla|1] met me. ", "[They|1] left.", None),
     ],
 )
