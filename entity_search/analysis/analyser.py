@@ -113,7 +113,7 @@ class Analyser:
             sources=Sources(gazetteer_of(self.kb), classifiers.finder),
             n_threads=self.settings.n_threads,
         )
-        return list(map(classifiers, gathered))
+        return [classifiers(evidence).without_vectors() for evidence in gathered]
 
     def _searched(self, documents: list[Document], evidence: list[Evidence]) -> list[Document]:
         has_mentions = [len(each.mentions) > 0 for each in evidence]

@@ -59,6 +59,11 @@ class Evidence:
     def word_features(self) -> list[list[str]]:
         return word_features(self.tokens, self.grammar, self.profiles)
 
+    def without_vectors(self) -> "Evidence":
+        """Only the classifiers read them, and they are the largest part."""
+        nothing = np.zeros((len(self.mentions), 0), np.float16)
+        return replace(self, mentions=replace(self.mentions, vectors=nothing))
+
     def vector_features(self) -> np.ndarray:
         return vector_features(self.mentions.vectors, self.mentions.confidences, self.profiles)
 
