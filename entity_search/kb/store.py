@@ -48,10 +48,10 @@ _MATCHES = f"SELECT {_ENTRY}, alias, aliases.count FROM aliases CROSS JOIN entit
 _IS_OWN = "url NOT LIKE '%.wikipedia.org/%'"
 _PROBE = f"""
 SELECT EXISTS (SELECT 1 FROM aliases WHERE aliases.key = asked.value),
-    EXISTS (
+    CASE WHEN ? THEN EXISTS (
         SELECT 1 FROM aliases CROSS JOIN entities ON row = entity
         WHERE aliases.key = asked.value AND rank <= 8 AND {_IS_OWN}
-    ),
+    ) ELSE 0 END,
     EXISTS (
         SELECT 1 FROM aliases
         WHERE aliases.key > asked.value || ' ' AND aliases.key < asked.value || '!'
@@ -165,7 +165,8 @@ class KnowledgeBase:
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         """What is known of each of many keys, in one query."""
-        return [Probe(*row) for row in self._query(_PROBE, json.dumps(keys))]
+        rows = self._query(_PROBE, self.may_have_own_records, json.dumps(keys))
+        return [Probe(*row) for row in rows]
 
     @cached_property
     def may_have_own_records(self) -> bool:
