@@ -116,12 +116,13 @@ class Analyser:
         return [classifiers(evidence).without_vectors() for evidence in gathered]
 
     def _searched(self, documents: list[Document], evidence: list[Evidence]) -> list[Document]:
-        has_mentions = [len(each.mentions) > 0 for each in evidence]
-        linked = list(map(self.linked, compress(evidence, has_mentions)))
-        decisions = list(map(self.decide, linked, list(map(self.survivors, linked))))
-        concluded = map(self.conclude, compress(documents, has_mentions), linked, decisions)
+        evidence = [self.linked(each) if len(each.mentions) else each for each in evidence]
+        searched = [each for each in evidence if len(each.mentions)]
+        decisions = iter(list(map(self.decide, searched, list(map(self.survivors, searched)))))
         return [
-            next(concluded) if len(each.mentions) else _blank(document, self.quotations(each, []))
+            self.conclude(document, each, next(decisions))
+            if len(each.mentions)
+            else _blank(document, self.quotations(each, []))
             for document, each in zip(documents, evidence, strict=True)
         ]
 

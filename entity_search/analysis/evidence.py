@@ -1,6 +1,6 @@
 """Everything that is known of a document before the searches decide."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,7 +56,7 @@ class Evidence:
         people, bodies = (shares[:, np.isin(types, x)].sum(1) for x in (PERSON_TYPES, _BODIES))
         return Scene(self.tokens, self.grammar, self.profiles, numbers, people, bodies)
 
-    def word_features(self) -> list[list[str]]:
+    def word_features(self) -> Iterator[list[str]]:
         return word_features(self.tokens, self.grammar, self.profiles)
 
     def without_vectors(self) -> "Evidence":

@@ -1,6 +1,6 @@
 """Independent classifiers of mentions: linear, and stored as plain arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,11 +41,11 @@ class Classifier:
         scores = [np.einsum("ij,jk->ik", x.astype(np.float32), self.weights) for x in batches]
         return log_softmax(np.concatenate(scores) + self.biases)
 
-    def of_strings(self, rows: Sequence[Sequence[str]]) -> Floats:
+    def of_strings(self, rows: Iterable[Sequence[str]]) -> Floats:
         index, weights = self._lookup
-        if not rows:
-            return np.zeros((0, len(self.biases)), np.float32)
         places = np.array([[index.get(string, -1) for string in row] for row in rows])
+        if not len(places):
+            return np.zeros((0, len(self.biases)), np.float32)
         return log_softmax(weights[places].sum(1) + self.biases)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -58,11 +58,11 @@ class Classifier:
         return cls(arrays["weights"], arrays["biases"], text.split("\0") if text else ())
 
 
-def word_features(tokens: Tokens, grammar: Grammar, profiles: np.ndarray) -> list[list[str]]:
+def word_features(tokens: Tokens, grammar: Grammar, profiles: np.ndarray) -> Iterator[list[str]]:
     """What a mention's own words and neighbours say of its type."""
     lower = [word[:24].replace("\0", "") for word in tokens.lower] + [""]
     columns = (profiles[name].tolist() for name in ("start", "end", "head", "governor", "kind"))
-    return [
+    return (
         [
             f"head {lower[head]}",
             f"suffix {lower[head][-3:]} {kind}",
@@ -75,7 +75,7 @@ def word_features(tokens: Tokens, grammar: Grammar, profiles: np.ndarray) -> lis
             f"shape {tokens.words[head].isupper()} {min(end - start, 4)} {kind}",
         ]
         for start, end, head, governor, kind in zip(*columns, strict=True)
-    ]
+    )
 
 
 def vector_features(vectors: np.ndarray, confidences: Floats, profiles: np.ndarray) -> np.ndarray:

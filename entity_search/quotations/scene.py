@@ -42,13 +42,12 @@ class Scene:
     ) -> None:
         """The last four have a row for each mention; one whose entity is 0 is not reported."""
         self.tokens, self.grammar = tokens, grammar
-        self.sentences: list[int] = grammar.sentences.tolist()
-        self.paragraphs: list[int] = tokens.paragraphs.tolist()
-        self.governors: list[int] = grammar.governors.tolist()
+        # These give plain integers as lists do, but a novel's take no memory.
+        self.sentences, self.governors = grammar.sentences.data, grammar.governors.data
+        self.paragraphs = tokens.paragraphs.data
         kept = np.flatnonzero(entities)
-        rows = profiles[list(Figure._fields[:-3])][kept].tolist()
-        others = (column[kept].tolist() for column in (entities, people, bodies))
-        self.figures = [Figure(*row, *rest) for row, *rest in zip(rows, *others, strict=True)]
+        columns = [*(profiles[name] for name in Figure._fields[:-3]), entities, people, bodies]
+        self.figures = list(map(Figure, *(column[kept].tolist() for column in columns)))
         self._starts = [figure.start for figure in self.figures]
         self.sizes: list[int] = np.bincount(entities).tolist()
 

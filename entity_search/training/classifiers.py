@@ -34,7 +34,7 @@ def learn_classifiers(
 ) -> tuple[Classifiers, list[AlignedDocument]]:
     """Also classifies the documents, each by classifiers that have not seen it."""
     labels = [_type_labels(document, types, encoder_types) for document in documents]
-    words = [document.evidence.word_features() for document in documents]
+    words = [list(document.evidence.word_features()) for document in documents]
     reads_vectors = encoder_types is not None and finder is None
     needs_types = reads_vectors and types != encoder_types
     is_found = reads_vectors and not documents[0].evidence.is_given
