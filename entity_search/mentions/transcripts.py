@@ -9,6 +9,7 @@ from ..text.tokens import PARAGRAPH, Tokens
 from .mail import mail_turns
 from .turns import Turn
 
+_OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
 _BLANK = r"[^\S\r\n]"
 _DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? "
 _TIME = rf"[\[(]?(?:{_DATE})?\d\d?:\d\d(?::\d\d)?(?:{_BLANK}?[AaPp][Mm])?[\])]?(?: -)?"
@@ -32,6 +33,8 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     tokens = document.tokens()
     if document.speakers:
         return tokens, []
+    if not document.text.isascii():
+        document = replace(document, text=_OTHER_SPACES.sub(" ", document.text))
     turns = mail_turns(document) or _labelled_turns(document, tokens)
     if not turns:
         return tokens, []
