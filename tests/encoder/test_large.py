@@ -34,6 +34,7 @@ from entity_search.training.encoder.export import export, restore  # noqa: E402
 from entity_search.training.encoder.label_files import labelled  # noqa: E402
 from entity_search.training.encoder.labelling import model_labelled  # noqa: E402
 from entity_search.training.encoder.schedule import Corpus  # noqa: E402
+from entity_search.training.encoder.smoothing import sample_windows  # noqa: E402
 from entity_search.training.encoder.train import Hyperparameters, train  # noqa: E402
 from entity_search.training.train import train as train_model  # noqa: E402
 
@@ -100,7 +101,7 @@ def network(base, tokenizer, examples, tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(network, tokenizer, tmp_path_factory):
     folder = tmp_path_factory.mktemp("large") / "model"
-    start = replace(Model.load("default"), encoder=export(network, tokenizer, []))
+    start = replace(Model.load("default"), encoder=export(network, tokenizer, [], []))
     train_model(STORIES, [], start).model.save(folder)
     return str(folder)
 
@@ -115,7 +116,7 @@ def test_our_transformer_computes_what_roberta_does(base, tokenizer, examples):
 
 
 def test_training_in_eight_bits_fits_the_floats_that_are_exported(network, tokenizer, examples):
-    encoder = export(network, tokenizer, [])
+    encoder = export(network, tokenizer, [], [])
     window = next(encoder.windows(examples[0].tokens))
     with torch.no_grad():
         [trained] = network.read([window], encoder.windows.unknown)
@@ -209,7 +210,7 @@ def test_a_run_resumes_where_it_stopped(base, tokenizer, examples, tmp_path, mon
 
 
 def test_a_student_learns_from_labels_alone(network, tokenizer, tmp_path):
-    teacher = export(network, tokenizer, [])
+    teacher = export(network, tokenizer, [], [])
     texts = [tokenize(str(seed), story(seed).text) for seed in range(20, 32)]
     taught = labelled(texts, lambda: teacher, tmp_path / "labels", n_threads=2)
     assert labelled(texts, pytest.fail, tmp_path / "labels", 2)[3].mentions == taught[3].mentions
@@ -219,7 +220,7 @@ def test_a_student_learns_from_labels_alone(network, tokenizer, tmp_path):
     pretrained.inherit_heads(student, teacher)
     windower, settings = BytePairWindower(tokenizer, WINDOW), Hyperparameters(5e-3, 5e-3, 60, 2)
     train(student, windower, [Corpus(taught, 12)], tmp_path / "student.pt", settings)
-    small = export(student, tokenizer, [])
+    small = export(student, tokenizer, [], sample_windows(windower, taught))
     small.windows = windower
 
     def found(encoder):
@@ -235,7 +236,7 @@ def test_a_student_learns_from_labels_alone(network, tokenizer, tmp_path):
 
 
 def test_gold_chains_overrule_the_teacher(network, tokenizer):
-    teacher, gold = export(network, tokenizer, []), story(99)
+    teacher, gold = export(network, tokenizer, [], []), story(99)
     she, he = (next(m for m in gold.mentions if gold.words[m.start] == x) for x in ("She", "He"))
 
     def are_one(chain):

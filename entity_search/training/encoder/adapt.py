@@ -20,6 +20,7 @@ from ..schemes import has_chains
 from .examples import Coverage, EncoderExample
 from .export import export, restore
 from .schedule import Corpus
+from .smoothing import sample_windows
 from .train import Hyperparameters, train
 
 _TRANSFORMER_RATE, _HEAD_RATE = 1e-4, 5e-4
@@ -45,7 +46,7 @@ def adapt(model: Model, documents: Sequence[Document], n_epochs: float, seed: in
         settings = Hyperparameters(_TRANSFORMER_RATE, _HEAD_RATE, seed=seed)
         train(network, encoder.windows, corpora, Path(folder, "encoder.pt"), settings)
     seen = [*encoder.seen, *(example.tokens.fingerprint() for example in examples)]
-    return export(network, encoder.tokenizer, seen)
+    return export(network, encoder.tokenizer, seen, sample_windows(encoder.windows, examples))
 
 
 def shown_to_encoder(documents: Sequence[Document]) -> list[Document]:

@@ -20,14 +20,18 @@ from ...encoder.network.roberta import fingerprint, restore_large
 from ...encoder.network.shape import Shape
 from ...encoder.network.whole import Network
 from ...encoder.runtime import Encoder, MentionScores, WordScores
+from ...encoder.windows import Window
 from ...files.storage import Files, pack_arrays, to_json
-from .graph import FUSED, SCALES, quantise_heads, transformer_graph
+from .graph import FUSED, GAINS, SCALES, quantise_heads, transformer_graph
 
 _OPSET = 17
 
 
-def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Encoder:
-    """`seen` holds the fingerprints of the training texts."""
+def export(
+    network: Network, tokenizer: Tokenizer, seen: Iterable[str], sample: Sequence[Window]
+) -> Encoder:
+    """`seen` holds the fingerprints of the training texts. A small encoder's 8-bit arithmetic is
+    fitted to `sample`."""
     transformer = network.eval().transformer
     settings = {**asdict(network.shape), "n_antecedents": N_EXPORTED}
     if isinstance(transformer, AdaptedTransformer):
@@ -36,13 +40,13 @@ def export(network: Network, tokenizer: Tokenizer, seen: Iterable[str]) -> Encod
         weights = {name: x.half().numpy() for name, x in network.own_weights().items()}
         files = {WEIGHTS: pack_arrays(weights)}
     else:
-        files = _graphs(network)
+        files = _graphs(network, sample)
     files["encoder.json"] = to_json({**settings, "seen": sorted(set(seen))})
     files["tokenizer.json"] = tokenizer.to_str().encode()
     return load_encoder(files)
 
 
-def _graphs(network: Network) -> Files:
+def _graphs(network: Network, sample: Sequence[Window]) -> Files:
     shape = network.shape
     states, rows = torch.zeros(9, shape.width), torch.arange(1, 6)
     words = _trace(
@@ -51,7 +55,7 @@ def _graphs(network: Network) -> Files:
         WordScores._fields,
     )
     body = onnx.helper.make_model(
-        transformer_graph(network.transformer, shape.n_heads),
+        transformer_graph(network.transformer, shape.n_heads, sample),
         ir_version=words.ir_version,
         opset_imports=[onnx.helper.make_opsetid("", _OPSET), onnx.helper.make_opsetid(FUSED, 1)],
     )
@@ -97,7 +101,9 @@ def _weight(arrays: dict[str, Tensor], name: str) -> Tensor:
     scales = arrays.get(name + SCALES)
     if scales is None:
         return arrays[name]
-    return arrays[name] * scales if scales.ndim == 2 else (arrays[name] * scales).T
+    if scales.ndim == 2:  # the table of pieces
+        return arrays[name] * scales
+    return (arrays[name] * scales).T * arrays.get(name + GAINS, 1)
 
 
 def _trace(module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str]) -> onnx.ModelProto:

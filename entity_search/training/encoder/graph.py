@@ -5,22 +5,27 @@ Weights keep their PyTorch names, so that training can go on from an exported en
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from ...encoder.network.transformer import EPSILON, Transformer
+from ...encoder.windows import Window
 from .eight_bit import WEIGHT_RANGE
+from .smoothing import input_gains
 
 FUSED = "com.microsoft"
 SCALES = ".scales"  # after the name of a matrix of integers: a scale for each of its rows
+GAINS = ".gains"  # likewise: what its inputs are multiplied by, and its columns were divided by
 _PRODUCT = "DynamicQuantizeMatMul"
 _LARGE = 50_000  # weights in a head's matrix, from which on it is worth making it 8-bit
 
 
 class _Graph:
-    def __init__(self, transformer: Transformer) -> None:
+    def __init__(self, transformer: Transformer, sample: Sequence[Window]) -> None:
+        self.gains = input_gains(transformer, sample)
         self.weights = {name: x.numpy() for name, x in transformer.state_dict().items()}
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -38,7 +43,11 @@ class _Graph:
     def linear(self, x: str, module: str, n_parts: int = 1) -> list[str]:
         """The output in parts. It is the weights that are split, once, when the graph loads."""
         name = f"{module}.weight"
-        integers, scales = _quantise(self.weights[name], WEIGHT_RANGE)
+        weights = self.weights[name]
+        if module in self.gains:
+            x = self.op("Mul", x, self.constant(name + GAINS, self.gains[module]))
+            weights = weights / self.gains[module]
+        integers, scales = _quantise(weights, WEIGHT_RANGE)
         wholes = self.constant(name, integers.T), self.constant(name + SCALES, scales)
         parts = (self.split(whole, n_parts) for whole in (*wholes, self.constant(f"{module}.bias")))
         return [
@@ -74,9 +83,11 @@ def _quantise(rows: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(rows / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
-def transformer_graph(transformer: Transformer, n_heads: int) -> GraphProto:
+def transformer_graph(
+    transformer: Transformer, n_heads: int, sample: Sequence[Window]
+) -> GraphProto:
     """From one window's `pieces` and `shapes` to `piece_states` and `embedded`."""
-    graph = _Graph(transformer)
+    graph = _Graph(transformer, sample)
     op, constant = graph.op, graph.constant
     zero = constant("zero", np.zeros(1, np.int64))
     table, scales = _quantise(graph.weights["pieces.weight"], 127)

@@ -12,6 +12,7 @@ from ..encoder.export import export, restore
 from ..encoder.pretrained import inherit_heads, on_bert, pretrained_tokenizer
 from ..encoder.schedule import Corpus
 from ..encoder.shrink import shrink
+from ..encoder.smoothing import sample_windows
 from ..encoder.train import Hyperparameters, train
 from .labelled import Labelled
 
@@ -29,8 +30,9 @@ def train_accurate(
     network, tokenizer = on_bert(BERT, data.gum), pretrained_tokenizer(BERT)
     inherit_heads(network, teacher)
     corpora = [Corpus(taught, 3 * length, end=0.97), *_gold(data, length)]
-    train(network, Windower(tokenizer), corpora, checkpoint, _settings(2e-4))
-    return export(network, tokenizer, data.fingerprints())
+    windower = Windower(tokenizer)
+    train(network, windower, corpora, checkpoint, _settings(2e-4))
+    return export(network, tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
 def train_default(
@@ -48,7 +50,8 @@ def train_default(
     corpora = [Corpus(second_hand, length, end=0.6), Corpus(taught, 5 * length, end=0.97)]
     corpora += _gold(data, 1.3 * length)
     train(network, accurate.windows, corpora, checkpoint, _settings(3e-4))
-    return export(network, accurate.tokenizer, data.fingerprints())
+    sample = sample_windows(accurate.windows, taught)
+    return export(network, accurate.tokenizer, data.fingerprints(), sample)
 
 
 def _settings(transformer_rate: float) -> Hyperparameters:

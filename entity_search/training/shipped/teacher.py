@@ -41,7 +41,7 @@ def train_teacher(data: Labelled, checkpoint: Path, length: float) -> Encoder:
     ]
     settings = Hyperparameters(5e-4, 7e-4, batch_words=350, n_threads=2)
     train(network, BytePairWindower(tokenizer, WINDOW), corpora, checkpoint, settings)
-    return export(network, tokenizer, data.fingerprints())
+    return export(network, tokenizer, data.fingerprints(), sample=[])
 
 
 def in_eight_bits(teacher: Encoder, data: Labelled) -> Encoder:
