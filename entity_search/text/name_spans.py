@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from .document import PERSON_TYPES, Mention
+from .roles import ROLES
 
 # Lower-case words and marks that may stand between two words of one name.
 _PARTICLES = frozenset(
@@ -36,7 +38,25 @@ def name_span(
     if words[head].islower() and head + 1 < end and is_name(head + 1):  # "editor Orla Venn"
         head += 1
     first = reach(-1, start - 1, _PARTICLES if is_person else _JOINTS)
-    return first, reach(1, end, _PARTICLES if is_person else _JOINTS) + 1
+    last = reach(1, end, _PARTICLES if is_person else _JOINTS) + 1
+    return (_after_office(words, start, first, last) if is_person else first), last
+
+
+def _after_office(words: Sequence[str], start: int, first: int, end: int) -> int:
+    """Where the name begins in "Chief Executive Orla Venn" and "Minister for Sport Orla Venn".
+
+    The run of capitals begins at `first`, and its mention at `start`.
+    """
+    capitals = [i for i in range(first, end) if words[i][:1].isupper()]
+    for i, following in reversed([*pairwise(capitals[:-1])]):
+        if words[i].lower().rstrip(".") in ROLES:
+            return following
+    before = [word for word in words[max(start, first - 3) : first] if word != "the"]
+    office, joint = ["", "", *before][-2:]
+    if office.istitle() and office.lower() in ROLES and joint in ("of", "for") and capitals[1:]:
+        in_full = [i for i in capitals[1:-1] if len(words[i].rstrip(".")) > 1]
+        return in_full[-1] if in_full else capitals[1]
+    return first
 
 
 def name_mention(words: Sequence[str], mention: Mention) -> Mention:

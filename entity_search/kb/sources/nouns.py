@@ -3,27 +3,10 @@
 They follow the shipped models' types: works and software are ABSTRACT, peoples are PERSON.
 """
 
+from ...text.roles import PERSON_NOUNS
+
 _NOUNS = {
-    "PERSON": """
-        abbot academic activist actor actress administrator admiral adventurer advocate archbishop
-        architect aristocrat assassin astronaut astronomer athlete attorney author aviator
-        bandleader banker baron bishop boxer businessman businesswoman caliph cardinal
-        catcher celebrity chancellor character chef chief cleric clergyman coach comedian commander
-        commentator composer conductor consort critic cricketer dancer daughter deity designer
-        dictator diplomat director diver doctor drummer duke earl editor educator emperor empress
-        engineer entertainer entrepreneur executive explorer farmer filmmaker footballer founder
-        general god goddess golfer goalkeeper governor gymnast hero historian host inventor
-        investor jockey judge jumper king knight laureate lawyer leader magnate man manager marshal
-        martyr mayor merchant midfielder minister missionary monarch monk murderer musician mystic
-        nobleman noblewoman nun nurse officer outfielder painter people performer person
-        personality pharaoh philosopher physician pilot pioneer pirate pitcher player playwright
-        poet politician polymath pope preacher presenter president priest prince princess producer
-        professor prophet quarterback queen rabbi racer rapper reformer reporter researcher
-        revolutionary rider rower ruler runner sailor saint scholar screenwriter sculptor senator
-        shogun singer skater skier soldier son songwriter soprano sprinter spy statesman sultan
-        superhero surgeon swimmer teacher tenor theologian tribe tsar warlord warrior wife woman
-        wrestler writer
-    """,
+    "PERSON": PERSON_NOUNS,
     "PLACE": """
         abbey airport archipelago area arena atoll avenue barangay basilica basin bay beach
         borough boulevard bridge building campus canal canton canyon cape capital castle cathedral
