@@ -1,14 +1,16 @@
 """The last step: from decisions on mentions to entities with one type and one link each."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ..linking.linker import Candidate
-from ..mentions.codes import NAME
+from ..mentions.codes import NAME, NONE
 from ..text.arrays import Floats, Ints
 from ..text.document import KINDS, LinkDetails, Mention
+from ..text.lexicon import LEGAL_FORMS
 from .evidence import Evidence
 
 _DOUBT = -4.0  # the most that one mention can count against a type
@@ -48,7 +50,27 @@ def group(evidence: Evidence, clusters: Ints, thresholds: MentionThresholds) -> 
             return False
         return len(found) > 1 or confidences[found[0]] >= thresholds.alone
 
-    return list(filter(is_reported, members.values()))
+    reported = list(filter(is_reported, members.values()))
+    if evidence.is_given or classes is not None:
+        return reported
+    pieces = _pieces_of_names(evidence, sorted(chain(*reported))) - evidence.known.keys()
+    return [found for found in reported if len(found) > 1 or found[0] not in pieces]
+
+
+def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:
+    """Such as "Holt" and "Ltd" in "Holt Kilns Ltd". The opening of a name is seldom a mention,
+    unless it is an owner, a month or known to the knowledge base."""
+    rows = evidence.profiles[["kind", "start", "end", "possessive", "link"]].tolist()
+    names, words, pieces = evidence.names.tolist(), evidence.tokens.words, set()
+    name_ends: dict[int, int] = {}  # by their starts; a longer mention comes first
+    for i in (i for i in mentions if rows[i][0] == NAME):
+        _, start, end, is_owner, link = rows[i]
+        is_opening = name_ends.get(start, 0) >= end and not words[name_ends[start] - 1][0].isdigit()
+        is_form = end - start == 1 and words[start].rstrip(".") in LEGAL_FORMS
+        if is_form or (is_opening and not is_owner and link == NONE):
+            pieces.add(i)
+        name_ends.setdefault(*names[i])
+    return pieces
 
 
 def entity_types(entities: list[list[int]], type_scores: np.ndarray) -> list[int]:

@@ -14,11 +14,12 @@ from ..mentions.codes import PRONOUN
 from ..mentions.dialogue import parties
 from ..mentions.hints import with_hints
 from ..mentions.known import mark_known
+from ..mentions.mail import field_names
 from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
-from ..mentions.stated_names import stated_aliases
+from ..mentions.stated_names import defined_aliases, stated_aliases
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints
 from ..text.document import PERSON_TYPES, Document, Mention
@@ -89,7 +90,8 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
     marked: dict[int, Mention] = {}
     if known:
         marked, n_strings = mark_known(document, known, profiles, n_strings)
-    is_hidden = np.array([head in document.literals for head in mentions.heads.tolist()], bool)
+    no_prose = document.literals.union(field_names(document) if turns and not given else ())
+    is_hidden = np.array([head in no_prose for head in mentions.heads.tolist()], bool)
     is_hidden[list(marked)] = False
     graph = MentionGraph(
         profiles,
@@ -106,6 +108,7 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
             *parties(tokens, profiles, turns),
             *looks_ahead(tokens, grammar, profiles, is_person, mentions.genders),
             *stated_aliases(tokens, profiles, names),
+            *defined_aliases(tokens, profiles),
         ]
         graph = with_hints(graph, hints)
     return Evidence(

@@ -2,11 +2,11 @@
 
 import re
 
-from ..text.lexicon import TITLES
+from ..text.lexicon import LEGAL_FORMS, TITLES
 from ..text.name_keys import without_qualifier
 
 _LEGAL_FORM = re.compile(
-    r"(?:,| &| and)? (?:Inc|Incorporated|Ltd|Limited|LLC|LLP|[Pp]lc|PLC|Corp|Co|GmbH|AG|SE|AB|ASA"
+    rf"(?:,| &| and)? (?:{'|'.join(sorted(LEGAL_FORMS))}|AG|SE|AB|ASA"
     r"|S\.A|N\.V|S\.p\.A|A?\.?F\.C)\.?$"
 )
 _KIND_OF_FIRM = re.compile(r"(?: Motor)? (?:Corporation|Company|Group|Holdings)$")

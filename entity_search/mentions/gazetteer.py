@@ -16,7 +16,7 @@ from ..encoder.windows import Window
 from ..kb.store import KnowledgeBase, Probe
 from ..text.arrays import Ints
 from ..text.document import NAMED_TYPES
-from ..text.lexicon import FUNCTION_WORDS, PRONOUNS, TITLES
+from ..text.lexicon import FUNCTION_WORDS, LEGAL_FORMS, PRONOUNS, TITLES
 from ..text.name_keys import name_key
 from ..text.tokens import Tokens
 
@@ -28,7 +28,7 @@ _MAX_CACHED = 100_000
 _NEVER = FUNCTION_WORDS | PRONOUNS.keys()
 _JOINTS = frozenset("'s - & of for de van von".split())
 _JOINTS_BEFORE = _JOINTS - {"of", "for"}
-_TITLES_AND_LEGAL_FORMS = TITLES | frozenset("inc ltd llc plc corp co gmbh".split())
+_TITLES_AND_LEGAL_FORMS = TITLES | {form.lower() for form in LEGAL_FORMS}
 
 
 class _Found(NamedTuple):

@@ -15,6 +15,7 @@ _FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From"
 _WROTE = re.compile(rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?,? )?{_PERSON} wrote:[ \t]*")
 _SIGN = re.compile(r"(?m)^[ \t>]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
 _OTHER_HEADERS = re.compile(r"(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
+_FIELD_NAME = re.compile(rf"(?m)^[ \t>]*(?:From:|{_OTHER_HEADERS.pattern})(?i:\s(?:Re|Fwd?):)*")
 
 
 def mail_turns(document: Document) -> list[Turn]:
@@ -29,6 +30,12 @@ def mail_turns(document: Document) -> list[Turn]:
         else:
             turns.append(line)
     return turns if any(turn.label for turn in turns) else []
+
+
+def field_names(document: Document) -> Iterator[int]:
+    """The words that open the lines of a header, such as "Subject: Re:"."""
+    for found in _FIELD_NAME.finditer(document.text):
+        yield from range(*document.words_at(*found.span()))
 
 
 def _lines(document: Document) -> Iterator[Turn]:

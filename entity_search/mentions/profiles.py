@@ -14,9 +14,10 @@ from ..coref._features import PROFILE
 from ..encoder.facts import COLUMN
 from ..text import lexicon
 from ..text.arrays import Bools, Ints, is_among
+from ..text.defined_terms import role_terms
 from ..text.document import Mention
 from ..text.tokens import Tokens
-from .codes import DEFINITE, NONE, OBJECT, OBLIQUE
+from .codes import DEFINITE, NOMINAL, NONE, OBJECT, OBLIQUE
 from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
@@ -54,6 +55,7 @@ def describe(
     strings: defaultdict[str, int] = defaultdict(unused_numbers.__next__)
     tagged = names_of_mentions(tokens, grammar, mentions.spans, mentions.heads)
     fill_grammar(profiles, tokens, grammar, mentions.spans[:, 2], tagged, strings)
+    _mark_terms(tokens, profiles)
     names = fill_names(profiles, tokens, tagged, is_person, strings)
     first_voice = next(unused_numbers)
 
@@ -66,6 +68,16 @@ def describe(
         mark_personal_names(profiles, tokens, names, is_person)
         profiles["opposed"] = _opposed(tokens, profiles, is_person)
     return Described(profiles, first_voice + len(tokens.speaker_names), names)
+
+
+def _mark_terms(tokens: Tokens, profiles: np.ndarray) -> None:
+    """Every contract has its Supplier: in spite of the capital, that is no name."""
+    if terms := role_terms(tokens):
+        for i, (start, head) in enumerate(profiles[["start", "head"]].tolist()):
+            while start < head and tokens.lower[start] in ("the", '"'):
+                start += 1
+            if tokens.text(start, head + 1) in terms:
+                profiles["kind"][i] = NOMINAL
 
 
 def _voices(

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from spacy.tokens import Doc, Span
 
+from ..text.addresses import is_address
 from ..text.document import Document, Mention, in_order
 from ..text.name_spans import name_mention
 
@@ -16,6 +17,7 @@ def names_of(document: Document) -> list[Mention]:
     """The named mentions, cut down to the name itself. Of overlapping ones the longest stays."""
     words, mentions = document.words, in_order(document.mentions)
     names = [name_mention(words, m) for m in mentions if (m.kind == "name" or m.name) and m.type]
+    names = [m for m in names if m.name or not is_address(words[m.start])]
     taken: set[int] = set()
     kept = []
     for name in sorted(names, key=lambda m: m.start - m.end):

@@ -15,11 +15,11 @@ def addresses(text: str) -> Iterator[tuple[int, int]]:
     for run in _RUN.finditer(text):
         start = run.end() - len(run[0].lstrip(_AROUND))
         end = run.start() + len(run[0].rstrip(_AROUND + "."))
-        if _is_address(text[start:end]):
+        if is_address(text[start:end]):
             yield start, end
 
 
-def _is_address(word: str) -> bool:
+def is_address(word: str) -> bool:
     if not any(map(str.isalpha, word)):  # a date or a fraction
         return False
     if word.startswith(_PREFIXES) or "\\" in word or word.count("/") > 1:

@@ -55,6 +55,8 @@ TITLES = frozenset(TITLE_GENDERS) | _set(
     "chief vice former"
 )
 
+LEGAL_FORMS = _set("Inc Incorporated Ltd Limited LLC LLP plc Plc PLC Corp Co GmbH")
+
 NOUN_GENDERS = {
     **dict.fromkeys(
         _set(

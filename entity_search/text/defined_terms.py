@@ -1,0 +1,48 @@
+"""The terms that a contract or a press release defines: Holt Kilns Ltd (the "Supplier")."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .lexicon import LEGAL_FORMS
+from .tokens import Tokens
+
+_MAX_WORDS = 5  # of a term, and of what leads to it
+_REACH = 12  # words from a name's start to its bracket
+_LEAD = re.compile(
+    r"(herein(after)?|hereafter|collectively|together|referred to as|called|the|,| )*"
+)
+_FIRMS = {word.lower() for word in LEGAL_FORMS} | {"company", "corporation"}
+
+
+class DefinedTerm(NamedTuple):
+    bracket: int  # the word that opens the definition, just after what is defined
+    start: int  # the term, without its marks
+    end: int
+
+
+def defined_terms(tokens: Tokens) -> Iterator[DefinedTerm]:
+    """A term needs words that lead to it, or a firm before it. Orla Venn ("Clay") names a film."""
+    words = tokens.lower
+    for quoted in tokens.quoted:
+        start, end = quoted.start + 1, quoted.end - 1
+        is_term = 0 < end - start <= _MAX_WORDS and tokens.words[start][:1].isupper()
+        if not (is_term and quoted.is_closed and words[quoted.end : quoted.end + 1] == [")"]):
+            continue
+        nearby = range(quoted.start - 1, max(quoted.start - _MAX_WORDS - 2, 0), -1)
+        bracket = next((i for i in nearby if words[i] == "("), None)
+        if bracket is None:
+            continue
+        lead = " ".join(words[bracket + 1 : quoted.start])
+        follows_a_firm = any(w.rstrip(".") in _FIRMS for w in words[max(bracket - 2, 0) : bracket])
+        if _LEAD.fullmatch(lead) and (lead or follows_a_firm):
+            yield DefinedTerm(bracket, start, end)
+
+
+def role_terms(tokens: Tokens) -> set[str]:
+    """The terms that are no short form of the name before them, as "Holt" would be."""
+    return {
+        tokens.text(start, end)
+        for bracket, start, end in defined_terms(tokens)
+        if tokens.words[start] not in tokens.words[max(bracket - _REACH, 0) : bracket]
+    }

@@ -1,0 +1,41 @@
+"""Firms' names, and the terms that a contract defines for them."""
+
+import pytest
+from pipelines import default_pipeline
+
+from entity_search.text.defined_terms import role_terms
+from entity_search.text.tokenizer import tokenize
+
+LEASE = (
+    'This lease is between Maria Roe (the "Landlord") and Peter Fox (the "Tenant"). '
+    "The Tenant shall pay the Landlord monthly."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('Holt Kilns (the "Supplier") sells.', {"Supplier"}),
+        ("Holt (hereinafter referred to as the \u201cLead Firm\u201d) sells.", {"Lead Firm"}),
+        ('Holt Kilns, Inc. ("Seller") sells.', {"Seller"}),
+        ('Holt Kilns, Inc. ("Holt") sells.', set()),
+        ('Orla Venn ("Clay") directs.', set()),
+        ('Orla Venn (who wrote the "Clay") directs.', set()),
+        ('("Seller") sells. Holt (the "Buyer', set()),
+    ],
+)
+def test_terms_are_defined_in_brackets(text, expected):
+    assert role_terms(tokenize("", text).tokens()) == expected
+
+
+def test_a_party_goes_by_its_own_name():
+    doc = default_pipeline()(LEASE)
+    names = {m.text: m._.entity.name for m in doc.spans["mentions"]}
+    assert names["The Tenant"] == "Peter Fox"
+    assert [ent.text for ent in doc.ents] == ["Maria Roe", "Peter Fox"]
+
+
+@pytest.mark.parametrize("name", ["Calder Logistics GmbH", "Norvik Systems Ltd", "Birch LLC"])
+def test_a_firm_is_one_organisation(name):
+    entities = default_pipeline()(f"A letter from {name} came late")._.entities
+    assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]
