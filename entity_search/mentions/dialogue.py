@@ -84,9 +84,9 @@ class _Reader:
             if before.speaker != turn.speaker:
                 other = before
             members = [m for m in self._within(turn.start, turn.end) if self.quotes[m] < 0]
-            addressee = self._mention(turn.to or (other.label if other else None))
-            speaker = self._mention(turn.label)
-            utterances.append(_Utterance(members, speaker, self._called(members, addressee)))
+            party = self._mention(other.label if other else None)
+            addressee = self._mention(turn.to) if turn.to else self._called(members, party)
+            utterances.append(_Utterance(members, self._mention(turn.label), addressee))
         return utterances
 
     def quoted(self) -> list[_Utterance]:

@@ -1,4 +1,4 @@
-"""Read who speaks in a transcript, a chat log or a mail."""
+"""Read who speaks in a transcript, a chat log, a mail or a letter."""
 
 import re
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..text.document import Document, Mention
 from ..text.lexicon import PRONOUNS
 from ..text.tokens import PARAGRAPH, Tokens
+from .letters import letter_turns
 from .mail import mail_turns
 from .turns import Turn
 
@@ -35,7 +36,7 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
         return tokens, []
     if not document.text.isascii():
         document = replace(document, text=_OTHER_SPACES.sub(" ", document.text))
-    turns = mail_turns(document) or _labelled_turns(document, tokens)
+    turns = mail_turns(document) or _labelled_turns(document, tokens) or letter_turns(document)
     if not turns:
         return tokens, []
     speakers = [""] * len(document)

@@ -66,9 +66,32 @@ def test_a_mail_and_the_replies_that_it_quotes(line_end):
     assert ["Orla Venn", "me"] in found
 
 
+LETTER = """Dear Ms. Roe,
+
+Thank you for your note. I gave it to our agent, Mr. Venn, who will call you.
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_letter_has_its_reader_and_its_writer(line_end):
+    text = f"{LETTER}\nKind regards,\n\nHugo Fox\nHolt Kilns".replace("\n", line_end)
+    found = clusters(default_pipeline()(text))
+    assert ["Ms. Roe", "you", "your", "you"] in found
+    assert ["I", "Hugo Fox"] in found
+
+
+def test_an_unsigned_letter_is_not_from_its_reader():
+    found = clusters(default_pipeline()("Hello Marta!\n\nDid you get my note? I left it there."))
+    assert ["Marta", "you"] in found
+    assert ["my", "I"] in found
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "Dear John is a film.\nI saw it.",
+        "Hi all,\nI sold the van.",
+        LETTER + "\nDear Hugo,\nI got yours.",
         "Subject: the van\nDate: Monday\nI sold it.",
         "Colour: red\nSize: large\nWeight: two tons",
         "Ines: I sold the van.",
