@@ -1,7 +1,9 @@
 """An entity's type and short description, from the sentence that defines it or from its title."""
 
 import re
+from collections.abc import Iterator
 
+from ...text.lexicon import FUNCTION_WORDS
 from ...text.name_keys import without_qualifier
 from .nouns import NOUN_TYPES, PERSON_ENDINGS, TITLE_NOUNS
 
@@ -26,6 +28,7 @@ _PHRASE_ENDS = frozenset(
 _PARTITIVES = frozenset(
     "any class family form genus group kind one order pair species type variety".split()
 )
+_AGENTS = ("PERSON", "ORGANIZATION")
 _MAX_DESCRIPTION = 160
 
 
@@ -68,9 +71,30 @@ def phrase_type(phrase: str) -> str:
     return noun_type(head_noun(phrase))
 
 
+def is_band(phrase: str) -> bool:
+    """Lists of people have these among their musicians."""
+    return head_noun(phrase) in ("band", "duo", "trio", "girl group", "pop group")
+
+
 def head_noun(phrase: str) -> str:
-    """The first conjunct's head that has a type, or ""."""
+    """The first conjunct's head that has a type, or "".
+
+    Nothing is both a thing and an agent: in "film and stage actor" the film only modifies.
+    """
     words = _WORD.findall(without_brackets(phrase).lower())
+    heads = _typed_heads(words)
+    place, first = next(heads, (0, ""))
+    if noun_type(first) not in (*_AGENTS, "PLACE"):
+        for end, noun in heads:
+            joints = FUNCTION_WORDS.intersection(words[place + 1 : end])
+            is_modified = joints in ({"and"}, {"or"}) and words[end - 1] not in joints
+            if is_modified and noun_type(noun) in _AGENTS:
+                return noun
+    return first
+
+
+def _typed_heads(words: list[str]) -> Iterator[tuple[int, str]]:
+    """Of each conjunct, with its place."""
     for i, word in enumerate(words):
         if word == "of" and words[i - 1] in _PARTITIVES:
             continue
@@ -79,10 +103,10 @@ def head_noun(phrase: str) -> str:
         if after in _PHRASE_ENDS or after in (",", "and", "or") or _ends(words, i, is_participle):
             for noun in (" ".join(words[max(i - 1, 0) : i + 1]), word.rpartition("-")[2]):
                 if noun_type(noun) and (noun in NOUN_TYPES or " " not in noun):
-                    return noun
+                    yield i, noun
+                    break
         if word in _PHRASE_ENDS and i > 0:
             break
-    return ""
 
 
 def _ends(words: list[str], i: int, before_participle: bool) -> bool:

@@ -25,8 +25,11 @@ CREDITS = [
 GUM_CREDIT = "GUM's annotators, Georgetown University: training annotations (CC BY 4.0)"
 
 
-def collect(packages: Packages, wordnet: WordNet) -> Subjects:
-    """The order is that of trust: the first source to give a type or a description stands."""
+def collect(packages: Packages, wordnet: WordNet, types: dict[str, str]) -> Subjects:
+    """The order is that of trust: the first source to give a type or a description stands.
+
+    `types` are those of a large knowledge base, by title in lower case.
+    """
     subjects = Subjects()
     cities = directories.cities(packages)
     vital.add_vital_articles(subjects, packages)
@@ -39,7 +42,7 @@ def collect(packages: Packages, wordnet: WordNet) -> Subjects:
     wordnet.describe(subjects)
     directories.describe_countries(subjects, packages)
     for key, subject in subjects.items():
-        subject.describe(title_type(subject.title) or name_types.get(key, ""))
+        subject.describe(types.get(key) or title_type(subject.title) or name_types.get(key, ""))
     vital.add_surnames(subjects)
     counts.add_short_forms(subjects)
     counts.add_acronyms(subjects)
@@ -52,8 +55,9 @@ def build_bundled(
     """The `n_titles` most popular of the `large` knowledge base join the packages' subjects.
 
     `base` gets the knowledge base as it is before GUM's annotations are added."""
-    subjects = collect(Packages(downloads), WordNet(wordnet))
     popular = list(popular_records(KnowledgeBase.open(large), n_titles))
+    types = {record.name.lower(): record.type for record in reversed(popular) if record.type}
+    subjects = collect(Packages(downloads), WordNet(wordnet), types)
     correct_capitals(subjects, (record.name for record in popular))
     build([counts.records(subjects), popular], base, credits=CREDITS)
     annotations = annotation_source(datasets.read_gum(gum, "train", commercial=True))

@@ -7,7 +7,7 @@ from collections import Counter
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...kb.aliases import short_names
-from ...kb.sources.type_rules import lead_type, phrase_type, title_type
+from ...kb.sources.type_rules import is_band, lead_type, phrase_type, title_type
 from ...text.lexicon import FUNCTION_WORDS
 from ...text.name_keys import without_qualifier
 from .packages import Packages
@@ -37,7 +37,7 @@ def add_vital_articles(subjects: Subjects, packages: Packages) -> None:
     for title, article in articles.items():
         summary, label = article["extract"], article["description"] or ""
         type = (
-            SURE_TYPES.get(article["topic"])
+            ("" if is_band(label) else SURE_TYPES.get(article["topic"]))
             or phrase_type(label)
             or lead_type(summary)
             or title_type(title)

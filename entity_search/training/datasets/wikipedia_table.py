@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...files.opening import open_text
-from ...kb.sources.type_rules import definition, is_article, lead_type, title_type
+from ...kb.sources.type_rules import definition, is_article, is_band, lead_type, title_type
 from ...kb.titles import page_url, title_id
 from ...text.name_keys import without_qualifier
 
@@ -50,6 +50,8 @@ def entity_type(row: dict[str, str], types: dict[str, str]) -> str:
     def of_section(sections: dict[str, str]) -> str:
         return next((t for name, t in sections.items() if row["vital_class"].startswith(name)), "")
 
+    if is_band(definition(row["description"])):
+        return "ORGANIZATION"
     region = without_qualifier(row["title"]).partition(", ")[2]
     return (
         of_section(SURE_TYPES)

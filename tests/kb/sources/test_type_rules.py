@@ -14,6 +14,10 @@ from entity_search.kb.sources.type_rules import definition, is_article, lead_typ
         ("The sand vole is a burrowing, nocturnal mammal native to Africa.", "ANIMAL"),
         ("The fen newt is a species of amphibian.", "ANIMAL"),
         ("Acme is a company based in the city of Leeds.", "ORGANIZATION"),
+        ("Orla Venn is a film, stage and television actress.", "PERSON"),
+        ("Acme is a Dutch oil and gas company.", "ORGANIZATION"),
+        ("Quay is a novel and the favourite reading of a painter.", "ABSTRACT"),
+        ("Quay is a 2010 album, featuring jazz singer and a choir.", "ABSTRACT"),
         ("Nothing here defines it.", ""),
     ],
 )
