@@ -1,22 +1,29 @@
 """From one window's name labels to the spans of its proper names."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
 from ..text.arrays import Floats, Ints
 
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
+_INITIAL = re.compile(r"[A-Z]\.")
 
 
-def tagged_names(log_probabilities: Floats, segments: Ints) -> Ints:
+def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]) -> Ints:
     """Rows (start, end), in order. No name runs from one segment into the next.
 
     A word's doubt about a name's type is no doubt that it is in one, so the types are summed.
+    An initial alone is no name, though its full stop may look like the end of a sentence.
     """
     probabilities = np.exp(log_probabilities)
     is_inside = probabilities[:, OUTSIDE] < 0.5
     continues = probabilities[:, _CONTINUES].sum(1) > probabilities[:, _BEGINS].sum(1)
     continues[0] = False
+    for i in np.flatnonzero(is_inside[:-1] & ~continues[:-1]).tolist():
+        continues[i + 1] |= bool(_INITIAL.fullmatch(words[i]))
     continues[1:] &= is_inside[1:] & is_inside[:-1] & (segments[1:] == segments[:-1])
     starts = np.flatnonzero(is_inside & ~continues)
     ends = np.flatnonzero(is_inside & ~np.append(continues[1:], False)) + 1

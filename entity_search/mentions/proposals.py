@@ -109,7 +109,8 @@ class Proposer:
     def _tagged(self, words: WordScores, window: Window) -> Ints:
         if words.name is None:
             return np.zeros((0, 2), np.int32)
-        return tagged_names(words.name, self._segments[window.start : window.end])
+        part = slice(window.start, window.end)
+        return tagged_names(words.name, self._segments[part], self.tokens.words[part])
 
 
 def given_sentences(document: Document) -> Ints:

@@ -53,7 +53,7 @@ def names(document):
     ],
 )
 def test_labels_become_spans(labels, segments, expected):
-    assert tagged_names(scores(labels), np.array([*segments], int)).tolist() == expected
+    assert tagged_names(scores(labels), np.array([*segments], int), labels).tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,7 @@ def test_labels_become_spans(labels, segments, expected):
     [
         ("we met orla venn in old town", "OOBIOBI", ["orla venn", "old town"]),
         ("Former President Orla Venn met Mrs. Venn.", "OOBIOOBO", ["Orla Venn", "Mrs. Venn"]),
+        ("We met C. Venn there.", "OOBBOO", ["C. Venn"]),
         ("I like Holt and Marsh.", "OOBIIO", ["Holt and Marsh"]),
     ],
 )

@@ -96,6 +96,8 @@ def test_half_of_something_stays(marked):
         ("[The Real RSPB|1 ORG] grew. I left [it|1].", ["the Real RSPB"]),
         ("[County Judge Orla Venn OBE|1] won. I met [her|1].", ["Orla Venn"]),
         ("[Mrs. Tobin Marsh|1] won. I met [her|1].", ["Mrs. Tobin Marsh"]),
+        ("[^Venn et al. (2017)|1] dug. I met [them|1] there.", ["Venn et al."]),
+        ("[Venn ^et al.|1 nominal] dug. I read [their|1] notes.", ["Venn et al.'s"]),
         ("[Potters|1 plural] came. I fed [them|1].", ["potters"]),
         ("Tips For [Potters|1 plural]\n\nAll potters know. I asked [them|1].", ["potters"]),
         ("[Two potters|1] came. I fed [them|1].", ["the two potters"]),

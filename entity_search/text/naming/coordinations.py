@@ -3,6 +3,8 @@
 from ..document import Mention
 from .phrases import CONJUNCTIONS, POSTMODIFIERS, Phrases, head_of
 
+_MAX_SURNAME = 3  # words
+
 
 def is_coordination(phrases: Phrases, mention: Mention) -> bool:
     """As "Orla and Tobin" is, and "men of Kent and Essex" is not."""
@@ -42,3 +44,13 @@ def is_first_conjunct(phrases: Phrases, mention: Mention) -> bool:
         phrases.words[mention.end - 1].istitle() and phrases.lower[mention.end - 1][-1] != "s"
     )
     return ends_in_a_singular_name and any(m.kind == "name" for m in others)
+
+
+def authors(phrases: Phrases, mention: Mention) -> str:
+    """ "Venn et al." for a mention that opens so, or else ""."""
+    start, lower = mention.start, phrases.lower
+    for i in range(start + 1, min(start + _MAX_SURNAME + 1, mention.end)):
+        if lower[i] == "et" and phrases.word(i + 1).rstrip(".") == "al":
+            is_theirs = head_of(mention) <= i + 2 and phrases.words[start].istitle()
+            return f"{phrases.text(start, i)} et al." if is_theirs else ""
+    return ""

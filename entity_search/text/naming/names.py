@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..document import Document, Mention, main_mention
-from .coordinations import conjuncts, is_coordination, is_first_conjunct
+from .coordinations import authors, conjuncts, is_coordination, is_first_conjunct
 from .descriptions import MAX_WORDS, description, spelled
 from .phrases import POSTMODIFIERS, Phrases, head_of
 from .proper import article, is_person, is_short_for, own_words, proper_name
@@ -106,6 +106,8 @@ class Names:
 
     def _shorten(self, mention: Mention, depth: int) -> Name | None:
         phrases = self.phrases
+        if cited := authors(phrases, mention):
+            return Name(cited, mention, plural=True, proper=True)
         name_of = partial(self._of_pronoun, depth=depth)
         definite = depth > 0 or len(phrases.entities[mention.entity]) > 1
         may_be_several = mention.plural or mention.entity in phrases.plurals
