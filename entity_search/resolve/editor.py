@@ -120,6 +120,8 @@ class Editor:
         if any(i in phrases.addresses or i in phrases.document.literals for i in range(start, end)):
             return None
         first, last = phrases.prose.characters(start, end)
+        if phrases.word(end) == ".":  # one full stop serves "the U.S." and its sentence
+            text = text.removesuffix(".")
         space = " " * self.text[first - 1 : first].isalnum()  # "get'em"
         text = space + self._with_capitals(text, mention, start, end)
         return Replacement(first, last, text, mention.entity, mention.entity_confidence)

@@ -88,6 +88,10 @@ def test_half_of_something_stays(marked):
     assert after("[Tobin|1] left. ", marked) is None
 
 
+def test_an_abbreviation_shares_its_sentence_s_full_stop():
+    assert after("[The ^U.S.|1 PLACE] won. ", "I left [it|1].") == "I left the U.S."
+
+
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
