@@ -102,6 +102,13 @@ def test_an_abbreviation_shares_its_sentence_s_full_stop():
         ("[Mrs. Tobin Marsh|1] won. I met [her|1].", ["Mrs. Tobin Marsh"]),
         ("[^Venn et al. (2017)|1] dug. I met [them|1] there.", ["Venn et al."]),
         ("[Venn ^et al.|1 nominal] dug. I read [their|1] notes.", ["Venn et al.'s"]),
+        (
+            "[Potter|1 nominal] held\n\n[A young potter|1] stole. I met [her|1].",
+            ["the young potter"],
+        ),
+        ("[Guild|1 ORG] grows\n\nI joined [the Guild|1 ORG]. I left [it|1].", ["the Guild"]),
+        ("[1,200 potters|1] came. I fed [them|1].", ["the 1,200 potters"]),
+        ("[Old and young ^potters|1] came. I fired [their|1] jugs.", ["old and young potters'"]),
         ("[Potters|1 plural] came. I fed [them|1].", ["potters"]),
         ("Tips For [Potters|1 plural]\n\nAll potters know. I asked [them|1].", ["potters"]),
         ("[Two potters|1] came. I fed [them|1].", ["the two potters"]),

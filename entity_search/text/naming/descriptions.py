@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 
 from ..document import Mention
-from ..lexicon import DETERMINERS, FUNCTION_WORDS, PRONOUNS
-from .phrases import POSTMODIFIERS, Phrases, head_of
+from ..lexicon import DETERMINERS, FUNCTION_WORDS, POSSESSIVE_DETERMINERS, PRONOUNS
+from .phrases import GENITIVES, POSTMODIFIERS, Phrases, head_of
 
 MAX_WORDS = 7  # of a phrase that is kept whole
 
+_DETERMINING = DETERMINERS | POSSESSIVE_DETERMINERS | GENITIVES
 # "The" takes their place, once the thing has been spoken of.
 _INDEFINITE = frozenset("a an some several many most such another".split())
 # "Every sailor packed his bag" does not mean that he packed every sailor's.
@@ -29,6 +30,21 @@ _PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed")
 _NATIONALITY = re.compile(r".+(ian|[cemp]an|ish|ese|[lnq]i)|french|dutch|greek|swiss|welsh|czech")
 
 NameOfPronoun = Callable[[Mention], str | None]
+
+
+def by_merit(phrases: Phrases, mentions: list[Mention]) -> list[Mention]:
+    """The surest first; but a headline's "man" gives way to the story's "a man"."""
+    mentions = [m for m in mentions if head_of(m) not in phrases.addresses]
+    determined = {
+        phrases.lower[head_of(m)] for m in mentions if phrases.lower[m.start] in DETERMINERS
+    }
+
+    def lacks_article(mention: Mention) -> bool:
+        start, head = mention.start, head_of(mention)
+        is_bare = _DETERMINING.isdisjoint(phrases.lower[start:head])
+        return is_bare and not mention.plural and phrases.lower[head] in determined
+
+    return sorted(mentions, key=lambda m: (lacks_article(m), -m.entity_confidence))
 
 
 def description(
@@ -110,7 +126,8 @@ def _first_word(phrases: Phrases, mention: Mention, definite: bool) -> str:
     if definite and i < head_of(mention) and phrases.word(i + 1) not in ("a", "an"):
         if lower in _INDEFINITE and phrases.word(i + 1) not in ("few", "lot"):
             return "the other" if lower == "another" else "the"
-        if lower in _NUMBERS and phrases.gap(i + 1) and mention.plural:
+        is_number = lower in _NUMBERS or lower.replace(",", "").isdecimal()
+        if is_number and phrases.gap(i + 1) and mention.plural:
             return f"the {lower}"
     if lower in DETERMINERS or (lower in PRONOUNS and lower != "i" and not word.isupper()):
         return lower

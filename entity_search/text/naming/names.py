@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..document import Document, Mention, main_mention
 from .coordinations import authors, conjuncts, is_coordination, is_first_conjunct
-from .descriptions import MAX_WORDS, description, spelled
+from .descriptions import MAX_WORDS, by_merit, description, spelled
 from .phrases import POSTMODIFIERS, Phrases, head_of
 from .proper import article, is_person, is_short_for, own_words, proper_name
 
@@ -74,7 +74,8 @@ class Names:
         return self._proper_names[entity]
 
     def possessive(self, name: Name) -> str:
-        is_bare = name.plural and name.words[-1] in "sS" and " and " not in name.words
+        last = name.words.split()[-1]
+        is_bare = name.plural and last[-1] in "sS" and (last.islower() or " and " not in name.words)
         return name.text + self._apostrophe + ("" if is_bare else "s")
 
     def _candidates(self, entity: str) -> Iterator[Mention]:
@@ -87,15 +88,14 @@ class Names:
                 usual = max(fuller, key=lambda name: len(names[name]))
             for name in sorted(names, key=lambda name: (name != usual, -len(names[name]))):
                 articles = Counter(article(phrases, m) for m in names[name])
-                yield max(names[name], key=lambda m: articles[article(phrases, m)])
+                usual_article = max(articles, key=lambda word: (articles[word], word))
+                yield next(m for m in names[name] if article(phrases, m) == usual_article)
         others = [
             m
             for m in phrases.entities.get(entity, ())
             if m.kind == "nominal" or (m.kind == "pronoun" and is_coordination(phrases, m))
         ]
-        for mention in sorted(others, key=lambda m: -m.entity_confidence):
-            if mention.entity_confidence >= DOUBTFUL and head_of(mention) not in phrases.addresses:
-                yield mention
+        yield from by_merit(phrases, [m for m in others if m.entity_confidence >= DOUBTFUL])
 
     def _spells_out(self, full: str, short: str, mention: Mention) -> bool:
         """Orla Venn is Venn in full, and Halden Freight is Halden. Old Athens is not Athens."""
