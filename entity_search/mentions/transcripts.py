@@ -43,7 +43,10 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     for turn in turns:
         speakers[turn.start : turn.end] = [turn.speaker] * (turn.end - turn.start)
     tokens = replace(document, speakers=speakers).tokens()
-    tokens.gaps[[turn.label.start for turn in turns if turn.label]] = PARAGRAPH
+    for label in (turn.label for turn in turns if turn.label):
+        tokens.gaps[label.start] = PARAGRAPH
+        if label.start > turns[-1].end and label.end < len(tokens):  # a signature
+            tokens.gaps[label.end] = PARAGRAPH
     return tokens, turns
 
 

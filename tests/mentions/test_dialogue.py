@@ -7,6 +7,7 @@ from pipelines import clusters, default_pipeline
 from entity_search.analysis.analyser import Analyser
 from entity_search.mentions.transcripts import read_transcript
 from entity_search.text.tokenizer import tokenize
+from entity_search.text.tokens import PARAGRAPH
 
 
 @pytest.mark.parametrize(
@@ -74,10 +75,15 @@ Thank you for your note. I gave it to our agent, Mr. Venn, who will call you.
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_letter_has_its_reader_and_its_writer(line_end):
-    text = f"{LETTER}\nKind regards,\n\nHugo Fox\nHolt Kilns".replace("\n", line_end)
+    text = f"{LETTER}\nKind regards,\n\nPriya\nHead of Sales".replace("\n", line_end)
     found = clusters(default_pipeline()(text))
     assert ["Ms. Roe", "you", "your", "you"] in found
-    assert ["I", "Hugo Fox"] in found
+    assert ["I", "Priya"] in found
+
+
+def test_a_signature_ends_with_its_line():
+    tokens, _ = read_transcript(tokenize("", "I sold it.\nThanks,\nPriya\nHead of Sales"))
+    assert tokens.gaps[tokens.words.index("Head")] == PARAGRAPH
 
 
 def test_an_unsigned_letter_is_not_from_its_reader():
