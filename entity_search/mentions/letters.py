@@ -24,10 +24,8 @@ def letter_turns(document: Document) -> list[Turn]:
     text = document.text
     if "\n" not in text:
         return []
-    greeting, closing = (
-        _GREETING.search(text, 0, _MARGIN),
-        _CLOSING.search(text, len(text) - _MARGIN),
-    )
+    greeting = _GREETING.search(text, 0, _MARGIN)
+    closing = _CLOSING.search(text, len(text) - _MARGIN)
     if not (greeting or closing):
         return []
     start, end = greeting.end() if greeting else 0, closing.start() if closing else len(text)
@@ -42,10 +40,9 @@ def letter_turns(document: Document) -> list[Turn]:
 
 def _label(document: Document, line: re.Match[str] | None) -> Mention | None:
     """ "Hi all" and "Dear Sir or Madam" name nobody."""
-    name = line and line["name"]
-    if (
-        not (line and name and name[0].isupper() and name.split()[-1][0].isupper())
-        or " or " in name
-    ):
+    if line is None or line["name"] is None:
         return None
-    return Mention(*document.words_at(*line.span("name")), name.lower())
+    words = line["name"].split()
+    if not (words[0][0].isupper() and words[-1][0].isupper()) or "or" in words:
+        return None
+    return Mention(*document.words_at(*line.span("name")), line["name"].lower())

@@ -166,12 +166,10 @@ def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
     words = tokens.words
     return [
         i
-        for i, ((start, end, _), head) in enumerate(
-            zip(spans.tolist(), heads.tolist(), strict=True)
-        )
+        for i, (start, end, _) in enumerate(spans.tolist())
         if end - start > 1
         and words[end - 1].rstrip(".") in LEGAL_FORMS
-        and not any(word.islower() for word in words[head : end - 1])
+        and not any(word.islower() for word in words[heads[i] : end - 1])
     ]
 
 
