@@ -6,8 +6,8 @@ from ..text.lexicon import LEGAL_FORMS, TITLES
 from ..text.name_keys import without_qualifier
 
 _LEGAL_FORM = re.compile(
-    rf"(?:,| &| and)? (?:{'|'.join(sorted(LEGAL_FORMS))}|AG|SE|AB|ASA"
-    r"|S\.A|N\.V|S\.p\.A|A?\.?F\.C)\.?$"
+    rf"(?:,| &| and)? (?:{'|'.join(map(re.escape, sorted(LEGAL_FORMS)))}"
+    r"|SE|AB|ASA|S\.p\.A|A?\.?F\.C)\.?$"
 )
 _KIND_OF_FIRM = re.compile(r"(?: Motor)? (?:Corporation|Company|Group|Holdings)$")
 _SUFFIX = re.compile(r",? (?:Jr|Sr)\.?$")

@@ -21,6 +21,8 @@ from .spellings import Level, Name, Named, personal_words
 _PRIVATE_TITLES = frozenset("mr mrs ms miss aunt uncle".split())
 _N_NEAR = 100  # mentions on either side
 _CONTEXT_WORDS = 500  # on either side of a name's first mention
+_UNKNOWN_FIT = 0.25  # of an entry without a type
+_FLOOR = 0.05  # so that no one factor rules a candidate out
 _WORD = re.compile(r"[^\W\d_]{3,}|\d{4}")
 
 
@@ -79,6 +81,7 @@ class Usage(NamedTuple):
 FEATURES = (
     *Row._fields,
     *Usage._fields,
+    "joint_share",  # among the name's candidates, by type, count and alias at once
     "n_other_spellings",  # of other names, that lead to this entry
     "n_related",  # other names whose best entry's description names this one
 )
@@ -97,10 +100,22 @@ def describe_candidates(
         if part:
             fit = classes[name.mentions].mean(0).tolist()
             usage = context.usage(name, fit)
-            for each in part:
-                row = _row(kb, name, each, part[0].level, fit, context)
-                rows.append((*row, *usage, *next(coherence)))
+            own = [_row(kb, name, each, part[0].level, fit, context) for each in part]
+            for row, share in zip(own, _joint_shares(own, part), strict=True):
+                rows.append((*row, *usage, share, *next(coherence)))
     return entries, np.array(rows, np.float32).reshape(-1, len(FEATURES))
+
+
+def _joint_shares(rows: list[Row], found: list[Found]) -> list[float]:
+    """Trees see one candidate at a time, so they cannot tell that its rivals are all misfits."""
+    weights = [
+        (_UNKNOWN_FIT if row.class_fit < 0 else row.class_fit + _FLOOR)
+        * math.sqrt(each.entry.count + 0.1)
+        * (row.alias_share + _FLOOR)
+        for row, each in zip(rows, found, strict=True)
+    ]
+    total = sum(weights)
+    return [weight / total for weight in weights]
 
 
 @lru_cache(maxsize=1 << 13)

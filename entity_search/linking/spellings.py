@@ -15,6 +15,7 @@ from ..mentions.codes import NAME, PRONOUN
 from ..text.arrays import Floats, Ints
 from ..text.lexicon import FUNCTION_WORDS, TITLES
 from ..text.name_keys import abbreviates, name_key, without_qualifier
+from ..text.name_spans import last_title
 from ..text.tokens import Tokens
 from .regions import region_called
 
@@ -191,8 +192,7 @@ def personal_words(name: str) -> frozenset[str]:
 
 def _untitled(words: list[str]) -> list[str]:
     """What follows the last title, or all of it."""
-    titles = [i for i, word in enumerate(words[:-1]) if word.lower().rstrip(".") in TITLES]
-    return [word for word in words[max(titles, default=-1) + 1 :] if word != "."]
+    return [word for word in words[last_title(words) + 1 :] if word != "."]
 
 
 def _add_fuller_forms(names: list[Name]) -> None:

@@ -16,7 +16,7 @@ from ..encoder.windows import Window
 from ..kb.store import KnowledgeBase, Probe
 from ..text.arrays import Ints
 from ..text.document import NAMED_TYPES
-from ..text.lexicon import FUNCTION_WORDS, LEGAL_FORMS, PRONOUNS, TITLES
+from ..text.lexicon import FUNCTION_WORDS, LOWER_LEGAL_FORMS, PRONOUNS, TITLES
 from ..text.name_keys import name_key
 from ..text.tokens import Tokens
 
@@ -28,7 +28,6 @@ _MAX_CACHED = 100_000
 _NEVER = FUNCTION_WORDS | PRONOUNS.keys()
 _JOINTS = frozenset("'s - & of for de van von".split())
 _JOINTS_BEFORE = _JOINTS - {"of", "for"}
-_TITLES_AND_LEGAL_FORMS = TITLES | {form.lower() for form in LEGAL_FORMS}
 
 
 class _Found(NamedTuple):
@@ -188,6 +187,6 @@ def _whole_names(passage: _Passage, run: list[_Found]) -> list[_Found]:
 
 def _goes_on(passage: _Passage, edge: int, beside: int) -> bool:
     word = passage.word(beside).lower().rstrip(".")
-    if not _may_be_edge(word) or word in _TITLES_AND_LEGAL_FORMS:
+    if not _may_be_edge(word) or word in TITLES or word in LOWER_LEGAL_FORMS:
         return False
     return passage.segments[beside] == passage.segments[edge] and passage.is_proper(beside)

@@ -3,9 +3,9 @@
 import re
 
 from ..text.document import Document, Mention
-from .turns import Turn
+from .turns import NAME_WORD, Turn, label_at
 
-_NAME = r"(?P<name>[^\W\d_][\w.'\u2019-]{,30}(?: [^\W\d_][\w.'\u2019-]{,30}){,3})"
+_NAME = rf"(?P<name>{NAME_WORD}(?: {NAME_WORD}){{,3}})"
 _LINE_END = r"[ \t]*\r?$"
 _GREETING = re.compile(rf"(?m)^[ \t]*(?:Dear|Hi|Hello|Hey)(?:,? {_NAME})?[,:!]?{_LINE_END}")
 _CLOSING = re.compile(
@@ -45,4 +45,4 @@ def _label(document: Document, line: re.Match[str] | None) -> Mention | None:
     words = line["name"].split()
     if not (words[0][0].isupper() and words[-1][0].isupper()) or "or" in words:
         return None
-    return Mention(*document.words_at(*line.span("name")), line["name"].lower())
+    return label_at(document, line, "name")

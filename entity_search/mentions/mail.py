@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..text.document import Document, Mention
-from .turns import Turn
+from .turns import NAME_WORD, Turn, label_at
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
-_NAME = r"[^\W\d_][\w.'\u2019-]{,30}(?:,? [^\W\d_][\w.'\u2019-]{,30}){,3}"
+_NAME = rf"{NAME_WORD}(?:,? {NAME_WORD}){{,3}}"
 _NAMED = rf'"?(?P<name>{_NAME})"?(?: ?[<\[(](?:mailto:)?{_ADDRESS}[>\])])?'
 _PERSON = rf"(?:{_NAMED}|<?(?P<address>{_ADDRESS})>?)"
 _FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From", "To"))
@@ -61,5 +61,4 @@ def _lines(document: Document) -> Iterator[Turn]:
 
 
 def _label(document: Document, person: re.Match[str]) -> Mention:
-    part = "name" if person["name"] else "address"
-    return Mention(*document.words_at(*person.span(part)), person[part].lower())
+    return label_at(document, person, "name" if person["name"] else "address")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .lexicon import LEGAL_FORMS
+from .lexicon import LOWER_LEGAL_FORMS
 from .tokens import Tokens
 
 _MAX_WORDS = 5  # of a term, and of what leads to it
@@ -12,7 +12,7 @@ _REACH = 12  # words from a name's start to its bracket
 _LEAD = re.compile(
     r"(herein(after)?|hereafter|collectively|together|referred to as|called|the|,| )*"
 )
-_FIRMS = {word.lower() for word in LEGAL_FORMS} | {"company", "corporation"}
+_FIRMS = LOWER_LEGAL_FORMS | {"company", "corporation"}
 
 
 class DefinedTerm(NamedTuple):

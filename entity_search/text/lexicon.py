@@ -55,7 +55,9 @@ TITLES = frozenset(TITLE_GENDERS) | _set(
     "chief vice former"
 )
 
-LEGAL_FORMS = _set("Inc Incorporated Ltd Limited LLC LLP plc Plc PLC Corp Co GmbH")
+# Without their last full stop.
+LEGAL_FORMS = _set("Inc Incorporated Ltd Limited LLC LLP plc Plc PLC Corp Co GmbH AG S.A N.V")
+LOWER_LEGAL_FORMS = frozenset(map(str.lower, LEGAL_FORMS))
 
 NOUN_GENDERS = {
     **dict.fromkeys(

@@ -1,10 +1,10 @@
 """The name inside a named mention: "Orla Venn" in "the potter Orla Venn, who retired"."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from .document import PERSON_TYPES, Mention
+from .lexicon import TITLES
 from .roles import ROLES
 
 # Lower-case words and marks that may stand between two words of one name.
@@ -12,6 +12,7 @@ _PARTICLES = frozenset(
     "de del della der den di da du la le van von bin ibn al el y - \u2013 & .".split()
 )
 _JOINTS = _PARTICLES | {"of", "the", "for", "and", "on", "upon", "'s", "\u2019s"}
+_SUFFIXES = frozenset("jr jnr junior sr snr senior ii iii iv".split())
 _NOT_NAMES = frozenset("the a an this that my our your his her their its dear poor oh".split())
 
 
@@ -48,15 +49,28 @@ def _after_office(words: Sequence[str], start: int, first: int, end: int) -> int
     The run of capitals begins at `first`, and its mention at `start`.
     """
     capitals = [i for i in range(first, end) if words[i][:1].isupper()]
-    for i, following in reversed([*pairwise(capitals[:-1])]):
-        if words[i].lower().rstrip(".") in ROLES:
-            return following
+    if (role := last_title(words[first:end], titles=())) >= 0:
+        return next((i for i in capitals if i > first + role), first)
     before = [word for word in words[max(start, first - 3) : first] if word != "the"]
     office, joint = ["", "", *before][-2:]
     if office.istitle() and office.lower() in ROLES and joint in ("of", "for") and capitals[1:]:
         in_full = [i for i in capitals[1:-1] if len(words[i].rstrip(".")) > 1]
         return in_full[-1] if in_full else capitals[1]
     return first
+
+
+def last_title(name: Sequence[str], titles: Container[str] = TITLES) -> int:
+    """The place of the last word that says what a name's bearer is, or -1.
+
+    Such words are surnames too. So one word of a name must follow a title, and two a role.
+    """
+    n_following = 0
+    for i in reversed(range(len(name))):
+        word = name[i].lower().rstrip(".")
+        if (n_following >= 1 and word in titles) or (n_following >= 2 and word in ROLES):
+            return i
+        n_following += word[:1].isalnum() and word not in _PARTICLES and word not in _SUFFIXES
+    return -1
 
 
 def name_mention(words: Sequence[str], mention: Mention) -> Mention:

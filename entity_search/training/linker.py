@@ -26,8 +26,9 @@ from .search_spaces import SearchSpace
 _RISING = "alias_share alias_count count_share case_fit coverage description_seen is_name".split()
 _RISING += "description_names_seen n_other_spellings n_related n_words is_own_name".split()
 _RISING += "region_fit is_own_record known_people linkable is_anchor popularity class_fit".split()
+_RISING += ["joint_share"]
 _FALLING = "rank levels_behind kb_size n_rivals part".split()
-_FROM_TYPES = "class_fit is_person is_place is_organization is_abstract is_time".split()
+_FROM_TYPES = "class_fit joint_share is_person is_place is_organization is_abstract is_time".split()
 _MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
 _log = logging.getLogger(__name__)
 
@@ -40,12 +41,18 @@ class NameRows(NamedTuple):
 
 
 def name_rows(document: AlignedDocument, lookup: Lookup, *, is_partial: bool = False) -> NameRows:
-    """In a partial corpus, a name that is not marked teaches nothing."""
+    """In a partial corpus, a name that is not marked teaches nothing.
+
+    Nor does an unlinked name teach against an entry that its document links to elsewhere: most
+    often it is that entity, with other bounds than gold's.
+    """
+    linked_here = {mention.link.lower() for mention in document.gold.mentions}
     labels, is_known = [], []
     for name, entries in zip(lookup.names, lookup.entries, strict=True):
         right = right_links(document.gold_mentions[i] for i in name.mentions)
         labels += [entry.id.lower() in (right or ()) for entry in entries]
-        is_known += [right is not None or not is_partial] * len(entries)
+        teaches = right is not None or not is_partial
+        is_known += [teaches and bool(right or x.id.lower() not in linked_here) for x in entries]
     kept = np.array(is_known, bool)
     return NameRows(lookup.rows[kept], np.array(labels, bool)[kept])
 

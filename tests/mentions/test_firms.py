@@ -35,7 +35,9 @@ def test_a_party_goes_by_its_own_name():
     assert [ent.text for ent in doc.ents] == ["Maria Roe", "Peter Fox"]
 
 
-@pytest.mark.parametrize("name", ["Calder Logistics GmbH", "Norvik Systems Ltd", "Birch LLC"])
+@pytest.mark.parametrize(
+    "name", ["Calder Logistics GmbH", "Norvik Systems Ltd", "Birch LLC", "Marisol S.A."]
+)
 def test_a_firm_is_one_organisation(name):
     entities = default_pipeline()(f"A letter from {name} came late")._.entities
     assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]

@@ -99,6 +99,7 @@ def test_an_abbreviation_shares_its_sentence_s_full_stop():
         ("[HOLT KILNS OF ELLERY|1 ORG] grew. I sold [it|1].", ["Holt Kilns of Ellery"]),
         ("[The Real RSPB|1 ORG] grew. I left [it|1].", ["the Real RSPB"]),
         ("[County Judge Orla Venn OBE|1] won. I met [her|1].", ["Orla Venn"]),
+        ("[Tobin Ray King Jr.|1] won. I met [him|1] there.", ["Tobin Ray King Jr."]),
         ("[Mrs. Tobin Marsh|1] won. I met [her|1].", ["Mrs. Tobin Marsh"]),
         ("[^Venn et al. (2017)|1] dug. I met [them|1] there.", ["Venn et al."]),
         ("[Venn ^et al.|1 nominal] dug. I read [their|1] notes.", ["Venn et al.'s"]),

@@ -14,6 +14,7 @@ from entity_search.text.name_spans import name_span
         ("Senator Venn", "Senator Venn"),
         ("Mrs Orla Venn", "Mrs Orla Venn"),
         ("Orla Bishop Venn", "Orla Bishop Venn"),
+        ("Tobin Ray Singer Marsh Jr.", "Tobin Ray Singer Marsh Jr."),
         ("Son Min Jae", "Son Min Jae"),
     ],
 )

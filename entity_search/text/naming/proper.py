@@ -4,7 +4,7 @@ import re
 
 from ..document import PERSON_TYPES, Mention
 from ..lexicon import FUNCTION_WORDS, TITLE_GENDERS, TITLES
-from ..name_spans import name_span
+from ..name_spans import last_title, name_span
 from .phrases import Phrases, head_of
 
 _ROMAN = re.compile("[IVX]+")
@@ -39,15 +39,13 @@ def _without_honours(phrases: Phrases, start: int, end: int) -> tuple[int, int]:
         if "".join(words[start:end]).isupper():
             break
         end -= 1
-    for i in range(end - 2, start - 1, -1):
-        title = phrases.lower[i].rstrip(".")
-        if title in TITLES:
-            first = i + 1 + (words[i + 1] == ".")
-            is_needed = end - first < 2 or (title in TITLE_GENDERS and title != "mr")
-            if not is_needed:
-                return first, end
-            return (i if end - start > 3 else start), end  # "Prime Minister Venn"
-    return start, end
+    place = start + last_title(words[start:end])
+    if place < start:
+        return start, end
+    title, first = phrases.lower[place].rstrip("."), place + 1 + (words[place + 1] == ".")
+    if end - first < 2 or (title in TITLE_GENDERS and title != "mr"):
+        return (place if end - start > 3 else start), end  # "Prime Minister Venn"
+    return first, end
 
 
 def proper_name(phrases: Phrases, mention: Mention) -> str:
