@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from entity_search import InputError
 from entity_search.cli.main import app
 from entity_search.resolve import resolve
-from entity_search.text.markup import Prose
+from entity_search.text.prose import Prose
 from entity_search.text.tokenizer import tokenize
 
 GUIDE = """---

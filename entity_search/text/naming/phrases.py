@@ -9,7 +9,7 @@ from functools import cached_property
 from ..addresses import addresses
 from ..document import NAMED_TYPES, Document, Mention, in_order
 from ..lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, PLURAL, PRONOUNS
-from ..markup import Prose
+from ..prose import Prose
 from ..sentences import sentence_starts
 
 GENITIVES = frozenset({"'s", "'"})

@@ -10,7 +10,6 @@ from .phrases import Phrases, head_of
 _ROMAN = re.compile("[IVX]+")
 _VOWEL = re.compile("[AEIOUY]")
 _JOINTS = frozenset("of the and for de".split())
-_FOOTNOTE = re.compile(r"[._]?\[\d.*")
 _CODE = re.compile(r'[="<>|{}\[\]\\]')
 _MAX_PERSONAL_WORDS = 7
 _LONGEST_ACRONYM = 5  # among several words in capitals
@@ -63,7 +62,7 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
         + (_lowered(phrases, i) if phrases.words[i] in shouted else phrases.text(i, i + 1))
         for i in range(start, end)
     )
-    name = _FOOTNOTE.sub("", "".join(parts)).strip()
+    name = "".join(parts).strip()
     is_too_long = person and len(name.split()) > _MAX_PERSONAL_WORDS
     return "" if is_too_long or _CODE.search(name) else name
 

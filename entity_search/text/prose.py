@@ -1,0 +1,96 @@
+"""A document as plain prose, and the way back to its own words."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+
+from .document import Document, Mention, in_order
+from .footnotes import footnote_marks, without_marks
+from .markup import Word, words_of
+
+
+def is_plain_prose(document: Document) -> bool:
+    return not (document.markup or footnote_marks(document))
+
+
+class Prose:
+    """`document` has the words that are meant to be read, with a blank line between blocks.
+
+    Without markup or footnote marks it is the original. Its word i is in the original's from
+    `firsts[i]` to `ends[i]`.
+    """
+
+    def __init__(self, original: Document) -> None:
+        self.original = self.document = original
+        self.firsts, self.ends = list(range(len(original))), list(range(1, len(original) + 1))
+        self._start_chars, self._end_chars = original.starts, original.ends
+        if not is_plain_prose(original):
+            words = without_marks(words_of(original), footnote_marks(original), original.text)
+            self.document = self._with_layers(self._read(words))
+
+    def characters(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of the prose's words is in the original text."""
+        return self._start_chars[start], self._end_chars[end - 1]
+
+    def is_unbroken(self, start: int, end: int) -> bool:
+        """Whether no markup stands within a span."""
+        return self.firsts[start + 1 : end] == self.ends[start : end - 1]
+
+    def restored(self, found: Document) -> Document:
+        """The original with what has been found in the prose."""
+        mentions = [
+            replace(
+                m,
+                start=self.firsts[m.start],
+                end=self.ends[m.end - 1],
+                head=None if m.head is None else self.firsts[m.head],
+                name=m.name and (self.firsts[m.name[0]], self.ends[m.name[1] - 1]),
+            )
+            for m in found.mentions
+        ]
+        quotations = [
+            replace(q, start=self.firsts[q.start], end=self.ends[q.end - 1])
+            for q in found.quotations
+        ]
+        return replace(self.original, mentions=mentions, links=found.links, quotations=quotations)
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The prose's words among some of the original's; there may be none."""
+        return bisect_right(self.ends, start), bisect_left(self.firsts, end)
+
+    def _read(self, words: list[Word]) -> Document:
+        self.firsts, self.ends = [x.first for x in words], [x.end for x in words]
+        self._start_chars = [word.start_char for word in words]
+        self._end_chars = [word.end_char for word in words]
+        texts = [" ".join(self.original.text[x.start_char : x.end_char].split()) for x in words]
+        literals = frozenset(i for i, word in enumerate(words) if word.is_literal)
+        spaces = [word.space for word in words]
+        return Document.from_words(self.original.id, texts, spaces, literals=literals)
+
+    def _with_layers(self, prose: Document) -> Document:
+        original, last = self.original, len(prose) - 1
+        for layer in ("speakers", "tags", "deps"):
+            if values := getattr(original, layer):
+                setattr(prose, layer, [values[i] for i in self.firsts])
+        if original.governors:
+            governors = (original.governors[i] for i in self.firsts)
+            prose.governors = [min(bisect_right(self.ends, i), last) for i in governors]
+        starts = {bisect_right(self.ends, i) for i in original.sentence_starts}
+        prose.sentence_starts = sorted(start for start in starts if start <= last)
+        spans = (self.span(*name) for name in original.names)
+        prose.names = [(start, end) for start, end in spans if start < end]
+        prose.mentions, prose.known = self._moved(original.mentions), self._moved(original.known)
+        prose.links = original.links
+        return prose
+
+    def _moved(self, mentions: Iterable[Mention]) -> list[Mention]:
+        moved = []
+        for mention in mentions:
+            start, end = self.span(mention.start, mention.end)
+            head, name = mention.head, mention.name and self.span(*mention.name)
+            if head is not None:
+                head = min(bisect_right(self.ends, head), end - 1)
+            if start < end:
+                name = name if name and name[0] < name[1] else None
+                moved.append(replace(mention, start=start, end=end, head=head, name=name))
+        return in_order(moved)
