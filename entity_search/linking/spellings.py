@@ -174,13 +174,25 @@ def _settings(tokens: Tokens, spans: dict[tuple[int, int], bool]) -> dict[tuple[
 
 
 def _definitions(tokens: Tokens, spans: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
-    """Each abbreviation in brackets, with the name before it."""
+    """Each abbreviation in brackets, with the name before it or the words that it initials."""
     starts = {end: start for start, end in reversed(spans)}
-    for end, start in starts.items():
-        if tokens.words[end : end + 3 : 2] == ["(", ")"] and end - start > 1:
-            short, full = tokens.words[end + 1], tokens.text(start, end)
-            if abbreviates(short, full):
-                yield short, full
+    words = tokens.words
+    for end in (i for i, word in enumerate(words) if word == "(" and words[i + 2 : i + 3] == [")"]):
+        short, start = words[end + 1], starts.get(end, end)
+        if end - start < 2 or not abbreviates(short, tokens.text(start, end)):
+            start = _initialled(tokens, short, end)
+        if start < end:
+            yield short, tokens.text(start, end)
+
+
+def _initialled(tokens: Tokens, short: str, end: int) -> int:
+    """Where the words begin that give an acronym its letters, or `end` if none do."""
+    if not (short.isupper() and len(short) > 1):
+        return end
+    near = range(max(end - 3 * len(short), 0), end)
+    own = [i for i in near if tokens.words[i] != "-" and tokens.lower[i] not in FUNCTION_WORDS]
+    own = own[-len(short) :]
+    return own[0] if "".join(tokens.lower[i][:1] for i in own) == short.lower() else end
 
 
 @lru_cache(maxsize=1 << 13)

@@ -10,6 +10,7 @@ from ..text.arrays import Floats, Ints
 
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
 _INITIAL = re.compile(r"[A-Z]\.")
+_JOINTS = frozenset({"of", "the", "for", "and", ","})
 
 
 def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]) -> Ints:
@@ -17,6 +18,7 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
 
     A word's doubt about a name's type is no doubt that it is in one, so the types are summed.
     An initial alone is no name, though its full stop may look like the end of a sentence.
+    Nor does a name begin or end with a word that joins two of its parts.
     """
     probabilities = np.exp(log_probabilities)
     is_inside = probabilities[:, OUTSIDE] < 0.5
@@ -24,7 +26,13 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     continues[0] = False
     for i in np.flatnonzero(is_inside[:-1] & ~continues[:-1]).tolist():
         continues[i + 1] |= bool(_INITIAL.fullmatch(words[i]))
+    for i in np.flatnonzero(is_inside[:-1] & continues[:-1]).tolist():
+        continues[i + 1] |= words[i] in ("of", "the")
     continues[1:] &= is_inside[1:] & is_inside[:-1] & (segments[1:] == segments[:-1])
     starts = np.flatnonzero(is_inside & ~continues)
     ends = np.flatnonzero(is_inside & ~np.append(continues[1:], False)) + 1
-    return np.column_stack([starts, ends]).astype(np.int32)
+    names = []
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        if own := [i for i in range(start, end) if words[i] not in _JOINTS]:
+            names.append((own[0], own[-1] + 1))
+    return np.array(names, np.int32).reshape(-1, 2)

@@ -81,3 +81,12 @@ def test_a_mrs_may_mean_a_woman_of_that_name_but_not_her_husband(tmp_path):
     assert [id for id, _ in doc._.entities[0].candidates] == ["w"]
     family = nlp("Mrs Quorn spoke first. Miss Quorn sang.")
     assert not any(entity.candidates for entity in family._.entities)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"), [("high-pressure unit", []), ("union's pilots", ["o1"])]
+)
+def test_an_acronym_means_the_common_words_that_define_it(tmp_path, words, expected):
+    nlp = pipeline(kb=table_kb(tmp_path, "o1,Harbour Pilots Union,HPU,ORGANIZATION,,"))
+    doc = nlp(f"We saw the {words} (HPU) today. The HPU is old.")
+    assert sorted({id for entity in doc._.entities for id, _ in entity.candidates}) == expected

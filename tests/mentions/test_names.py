@@ -63,6 +63,8 @@ def test_labels_become_spans(labels, segments, expected):
         ("Former President Orla Venn met Mrs. Venn.", "OOBIOOBO", ["Orla Venn", "Mrs. Venn"]),
         ("We met C. Venn there.", "OOBBOO", ["C. Venn"]),
         ("I like Holt and Marsh.", "OOBIIO", ["Holt and Marsh"]),
+        ("I like Holt and Marsh.", "OOBBIO", ["Holt", "Marsh"]),
+        ("I like Guild of the Wheel.", "OOBIIBO", ["Guild of the Wheel"]),
     ],
 )
 def test_a_tagged_name_is_the_name(text, labels, expected):
