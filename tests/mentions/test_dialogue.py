@@ -33,6 +33,13 @@ def test_a_transcript():
     assert ["HUGO", "I", "You"] in found
 
 
+def test_a_quotation_in_a_transcript_has_its_own_speaker():
+    text = 'INES: I met Tobin. Tobin said, "I sold the van."\nHUGO: I know.\nINES: I wept.'
+    found = clusters(default_pipeline()(text))
+    assert ["INES", "I", "INES", "I"] in found
+    assert ["Tobin", "Tobin", "I"] in found
+
+
 @pytest.mark.parametrize(
     "line",
     ["[10:0{}] <{}> {}", "10:0{} {}: {}", "04/05/2026, 10:0{} - {}: {}", "{1} (10:0{0}): {2}"],
