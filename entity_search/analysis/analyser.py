@@ -18,7 +18,7 @@ from ..mentions.proposals import Sources
 from ..multitask.search import local_scores
 from ..settings import Settings
 from ..text.document import Document, Quotation
-from ..text.prose import Prose, is_plain_prose
+from ..text.prose import Prose
 from . import entities
 from .entities import Decisions
 from .evidence import Evidence, gather_evidence
@@ -88,7 +88,7 @@ class Analyser:
     ) -> list[Document]:
         """The same for each. A stage runs on them all before the next one, which is quicker for
         short texts, since its code and weights stay in the processor's cache."""
-        proses = [None if given_mentions or is_plain_prose(x) else _prose(x) for x in documents]
+        proses = [None if given_mentions else _prose(x) for x in documents]
         shown = [prose.document if prose else x for prose, x in zip(proses, documents, strict=True)]
         is_read = [bool(x.mentions if given_mentions else len(x)) for x in shown]
         read = list(compress(shown, is_read))

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span
 from ..text.addresses import is_address
 from ..text.document import Document, Mention, in_order
 from ..text.name_spans import name_mention
+from ..text.prose import Prose
 
 T = TypeVar("T")
 _AROUND_A_NAME = frozenset({"the", "a", "an", "'s", "\u2019s"})
@@ -15,7 +16,8 @@ _AROUND_A_NAME = frozenset({"the", "a", "an", "'s", "\u2019s"})
 
 def names_of(document: Document) -> list[Mention]:
     """The named mentions, cut down to the name itself. Of overlapping ones the longest stays."""
-    words, mentions = document.words, in_order(document.mentions)
+    prose = Prose(document)
+    words, mentions = prose.document.words, in_order(prose.document.mentions)
     names = [name_mention(words, m) for m in mentions if (m.kind == "name" or m.name) and m.type]
     names = [m for m in names if m.name or not is_address(words[m.start])]
     taken: set[int] = set()
@@ -24,7 +26,7 @@ def names_of(document: Document) -> list[Mention]:
         if taken.isdisjoint(range(name.start, name.end)):
             taken.update(range(name.start, name.end))
             kept.append(name)
-    return in_order(kept)
+    return prose.original_mentions(in_order(kept))
 
 
 def own_mention(ent: Span, headed: Iterable[tuple[int, int, T]]) -> T | None:

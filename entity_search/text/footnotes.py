@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from .document import Document
 from .markup import Word
 
-_MARKS = re.compile(r"(?:\[(?:(?:note |nb )?\d{1,3}|citation needed)\])+")
+_RAISED = "[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021]"  # digits and daggers
+_MARKS = re.compile(rf"(?:\[(?:(?:note |nb )?\d{{1,3}}|citation needed)\]|{_RAISED})+")
+_POWER = re.compile(rf"(?<![^\W\d]{{3}})(?<=\w){_RAISED}")  # of a unit, a variable or a number
 _PUNCTUATION = ".,;:!?)\"'\u2019\u201d"
 _PIECE = re.compile(r"['\u2019]s|.")
 _INITIALS = re.compile(r"\.\w\.")  # the end of "U.S."
@@ -22,7 +24,8 @@ def footnote_marks(document: Document) -> list[tuple[int, int]]:
     for found in _MARKS.finditer(text):
         start, end = found.span()
         stop = document.words_at(start, end)[1]
-        if text[start - 1 : start].strip() and document.ends[stop - 1 : stop] == [end]:
+        ends_a_word = text[start - 1 : start].strip() and document.ends[stop - 1 : stop] == [end]
+        if ends_a_word and not _POWER.match(text, start):
             marks.append((start, end))
     if not marks:
         return []

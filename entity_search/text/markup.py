@@ -16,6 +16,10 @@ class Word(NamedTuple):
     end_char: int
     space: str  # before it, as it is to be read
     is_literal: bool = False  # code or an address
+    spelling: str = ""  # where it is not that of the text
+
+    def spelled(self, text: str) -> str:
+        return self.spelling or " ".join(text[self.start_char : self.end_char].split())
 
 
 def check_markup(markup: object) -> None:

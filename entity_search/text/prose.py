@@ -6,27 +6,25 @@ from dataclasses import replace
 
 from .document import Document, Mention, in_order
 from .footnotes import footnote_marks, without_marks
+from .hyphenation import rejoined, word_breaks
 from .markup import Word, words_of
-
-
-def is_plain_prose(document: Document) -> bool:
-    return not (document.markup or footnote_marks(document))
 
 
 class Prose:
     """`document` has the words that are meant to be read, with a blank line between blocks.
 
-    Without markup or footnote marks it is the original. Its word i is in the original's from
-    `firsts[i]` to `ends[i]`.
+    Without markup, footnote marks or broken words it is the original. Its word i is in the
+    original's from `firsts[i]` to `ends[i]`.
     """
 
     def __init__(self, original: Document) -> None:
         self.original = self.document = original
         self.firsts, self.ends = list(range(len(original))), list(range(1, len(original) + 1))
         self._start_chars, self._end_chars = original.starts, original.ends
-        if not is_plain_prose(original):
-            words = without_marks(words_of(original), footnote_marks(original), original.text)
-            self.document = self._with_layers(self._read(words))
+        marks, breaks = footnote_marks(original), word_breaks(original.text)
+        if original.markup or marks or breaks:
+            words = without_marks(words_of(original), marks, original.text)
+            self.document = self._with_layers(self._read(rejoined(words, breaks, original.text)))
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the prose's words is in the original text."""
@@ -38,7 +36,19 @@ class Prose:
 
     def restored(self, found: Document) -> Document:
         """The original with what has been found in the prose."""
-        mentions = [
+        if self.document is self.original:
+            return found
+        mentions = self.original_mentions(found.mentions)
+        quotations = [
+            replace(q, start=self.firsts[q.start], end=self.ends[q.end - 1])
+            for q in found.quotations
+        ]
+        return replace(self.original, mentions=mentions, links=found.links, quotations=quotations)
+
+    def original_mentions(self, mentions: list[Mention]) -> list[Mention]:
+        if self.document is self.original:
+            return mentions
+        return [
             replace(
                 m,
                 start=self.firsts[m.start],
@@ -46,23 +56,23 @@ class Prose:
                 head=None if m.head is None else self.firsts[m.head],
                 name=m.name and (self.firsts[m.name[0]], self.ends[m.name[1] - 1]),
             )
-            for m in found.mentions
+            for m in mentions
         ]
-        quotations = [
-            replace(q, start=self.firsts[q.start], end=self.ends[q.end - 1])
-            for q in found.quotations
-        ]
-        return replace(self.original, mentions=mentions, links=found.links, quotations=quotations)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """The prose's words among some of the original's; there may be none."""
-        return bisect_right(self.ends, start), bisect_left(self.firsts, end)
+        """The prose's words among some of the original's; there may be none.
+
+        Of several that lie in the last one, as "it" and "." do in "it.[3]", only the first counts.
+        """
+        stop = bisect_left(self.firsts, end)
+        last = bisect_left(self.firsts, self.firsts[stop - 1]) if stop else -1
+        return bisect_right(self.ends, start), last + 1
 
     def _read(self, words: list[Word]) -> Document:
         self.firsts, self.ends = [x.first for x in words], [x.end for x in words]
         self._start_chars = [word.start_char for word in words]
         self._end_chars = [word.end_char for word in words]
-        texts = [" ".join(self.original.text[x.start_char : x.end_char].split()) for x in words]
+        texts = [word.spelled(self.original.text) for word in words]
         literals = frozenset(i for i, word in enumerate(words) if word.is_literal)
         spaces = [word.space for word in words]
         return Document.from_words(self.original.id, texts, spaces, literals=literals)

@@ -1,4 +1,4 @@
-"""Text with footnote marks, as it is copied from Wikipedia."""
+"""Footnote marks and broken words, as in text that is copied from Wikipedia or a PDF."""
 
 import re
 
@@ -26,7 +26,13 @@ def test_the_marks_are_not_read(markup):
 
 @pytest.mark.parametrize(
     ("text", "markup"),
-    [("See [1] and [2].", ""), ("[1] Venn", ""), ("a[1]b", ""), ("Use `a[1]` now", "markdown")],
+    [
+        ("See [1] and [2].", ""),
+        ("[1] Venn", ""),
+        ("a[1]b", ""),
+        ("5 km² or 10³", ""),
+        ("Use `a[1]` now", "markdown"),
+    ],
 )
 def test_other_brackets_are(text, markup):
     assert Prose(tokenize("", text, markup)).document.text == text
@@ -50,12 +56,44 @@ def test_the_marks_change_no_result_and_no_token():
     assert re.sub(r"\[.*?\]", "", noted._.resolved_text) == clean._.resolved_text
 
 
+def test_a_raised_mark_is_no_part_of_a_name_and_outlives_an_edit():
+    doc = default_pipeline()("Marie Curie¹ left Warsaw.² Pierre Curie† missed her.³")
+    assert [entity.name for entity in doc._.entities] == ["Marie Curie", "Warsaw", "Pierre Curie"]
+    assert doc._.resolved_text.endswith("missed Marie Curie.³")
+
+
+@pytest.mark.parametrize("markup", ["", "markdown"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("In Glas-\ngow, en-\r\ngi\u00ad\nneers", "In Glasgow, engineers"),
+        ("a tea-room, a tea-\nroom, a bath-\nmat", None),
+        ("a teapot, a tea-\npot, a bath-\nmat", "a teapot, a teapot, a bathmat"),
+        ("pre-\nand post-war Rolls-\nRoyce, 3-\nfold", None),
+    ],
+)
+def test_a_broken_word_is_read_whole(text, expected, markup):
+    assert Prose(tokenize("", text, markup)).document.text == (expected or text)
+
+
+def test_a_broken_name_is_linked_and_resolved():
+    text = "Ma-\nrie Curie left War-\nsaw in 1891. She wept."
+    doc = default_pipeline()(text)
+    assert [e.kb_id for e in doc._.entities if e.kb_id] == ["Marie_Curie", "Warsaw"]
+    assert [ent.text for ent in doc.ents][:2] == ["Ma-\nrie Curie", "War-\nsaw"]
+    assert doc._.resolved_text == text.replace("She", "Marie Curie")
+
+
 @given(
-    st.lists(st.sampled_from([*"a.'s\") \n*`", "[1]", "U.S.", "[citation needed]"])), st.booleans()
+    st.lists(
+        st.sampled_from([*"a.'s\") \n*`", "[1]", "U.S.", "[citation needed]", "²", "ab-\n", "cd"])
+    ),
+    st.booleans(),
 )
 def test_each_word_of_the_prose_is_where_it_says(parts, is_markdown):
     text = "".join(parts)
     prose = Prose(tokenize("", text, "markdown" * is_markdown))
     assert prose.firsts == sorted(prose.firsts) and prose.ends == sorted(prose.ends)
     for i, word in enumerate(prose.document.words):
-        assert text[slice(*prose.characters(i, i + 1))].split() == word.split() != []
+        own = text[slice(*prose.characters(i, i + 1))]
+        assert word and re.sub(r"[-\s]", "", own) == re.sub(r"[-\s]", "", word)
