@@ -31,8 +31,9 @@ class Prose:
         return self._start_chars[start], self._end_chars[end - 1]
 
     def is_unbroken(self, start: int, end: int) -> bool:
-        """Whether no markup stands within a span."""
-        return self.firsts[start + 1 : end] == self.ends[start : end - 1]
+        """Whether nothing unread stands between the words of a span."""
+        gaps = zip(self._end_chars[start:end], self._start_chars[start + 1 : end], strict=False)
+        return not any(self.original.text[first:last].strip() for first, last in gaps)
 
     def restored(self, found: Document) -> Document:
         """The original with what has been found in the prose."""

@@ -62,6 +62,12 @@ def test_a_raised_mark_is_no_part_of_a_name_and_outlives_an_edit():
     assert doc._.resolved_text.endswith("missed Marie Curie.³")
 
 
+@pytest.mark.parametrize(("mark", "is_unbroken"), [("", True), ("²", False), (",[2]", False)])
+def test_words_with_a_mark_between_them_cannot_be_replaced_as_one(mark, is_unbroken):
+    prose = Prose(tokenize("", f"the old{mark} firm"))
+    assert prose.is_unbroken(0, len(prose.document)) == is_unbroken
+
+
 @pytest.mark.parametrize("markup", ["", "markdown"])
 @pytest.mark.parametrize(
     ("text", "expected"),
