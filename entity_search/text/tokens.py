@@ -16,6 +16,7 @@ JOINED, SPACE, PARAGRAPH = range(3)
 
 _BLANK_LINE = re.compile("\n[^\n]*\n|\r[^\r\n]*\r|[\u2029\f]")
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\ufeff\u00ad\u200b")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -89,10 +90,12 @@ class Tokens:
 
 
 def plain(word: str) -> str:
-    """Straight quotes, composed accents and no invisible characters."""
+    """Straight quotes, composed accents, and no ligatures or invisible characters."""
     if word.isascii():
         return word
-    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", word).translate(_PLAIN))
+    return unicodedata.normalize(
+        "NFC", _SURROGATE.sub("\ufffd", word).translate(_PLAIN).translate(_LIGATURES)
+    )
 
 
 def _gap(space: str) -> int:

@@ -90,6 +90,10 @@ def test_a_broken_name_is_linked_and_resolved():
     assert doc._.resolved_text == text.replace("She", "Marie Curie")
 
 
+def test_a_ligature_is_read_as_its_letters():
+    assert tokenize("", "O\ufb03cer So\ufb01a").tokens().words == ["Officer", "Sofia"]
+
+
 @given(
     st.lists(
         st.sampled_from([*"a.'s\") \n*`", "[1]", "U.S.", "[citation needed]", "²", "ab-\n", "cd"])
