@@ -20,6 +20,7 @@ setup(
         "entity_search.models": ["**/*"],
     },
     include_package_data=False,
+    options={"build_ext": {"parallel": 2}},
     ext_modules=cythonize(
         extensions,
         compiler_directives={

@@ -93,9 +93,8 @@ def plain(word: str) -> str:
     """Straight quotes, composed accents, and no ligatures or invisible characters."""
     if word.isascii():
         return word
-    return unicodedata.normalize(
-        "NFC", _SURROGATE.sub("\ufffd", word).translate(_PLAIN).translate(_LIGATURES)
-    )
+    word = _SURROGATE.sub("\ufffd", word).translate(_PLAIN).translate(_LIGATURES)
+    return unicodedata.normalize("NFC", word)
 
 
 def _gap(space: str) -> int:
