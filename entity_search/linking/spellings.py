@@ -22,6 +22,17 @@ from .regions import region_called
 _MAX_WORDS = 12
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
 _POSSESSIVE = re.compile(r" ?'s?$", re.IGNORECASE)
+_UNIVERSITY = re.compile(r"(.+) University")
+_OTHER_SPELLINGS = [  # British and American
+    (re.compile(rf"{one}\b"), other)
+    for pair in (
+        ("isation", "ization"),
+        ("Centre", "Center"),
+        ("Defence", "Defense"),
+        ("Labour", "Labor"),
+    )
+    for one, other in (pair, pair[::-1])
+]
 # Plurals and regular demonyms. Irregular ones have to be aliases in the knowledge base.
 _ENDINGS = [
     ("s", [""]),
@@ -108,6 +119,10 @@ class Name:
 
     def last_resorts(self) -> Iterator[tuple[Level, str]]:
         """To be tried in turn, until one is known."""
+        if university := _UNIVERSITY.fullmatch(self.text):
+            yield Level.INFLECTED, f"University of {university[1]}"
+        for pattern, other in _OTHER_SPELLINGS:
+            yield Level.INFLECTED, pattern.sub(other, self.text)
         for ending, stems in _ENDINGS if self.words else ():
             if self.text.endswith(ending) and len(self.text) > len(ending) + 2:
                 yield from ((Level.INFLECTED, self.text[: -len(ending)] + stem) for stem in stems)
@@ -129,11 +144,12 @@ def group_names(named: Named) -> list[Name]:
     for i, (start, end, kind, is_person) in enumerate(rows):
         if kind == PRONOUN:
             continue
-        phrase = tokens.text(start, end) if end - start <= _MAX_WORDS else ""
-        phrase = _POSSESSIVE.sub(
-            "", phrase[article.end() :] if (article := _ARTICLE.match(phrase)) else phrase
-        )
         first, last = spans[i]
+        phrase = tokens.text(start, end) if end - start <= _MAX_WORDS else ""
+        if article := _ARTICLE.match(phrase):
+            phrase = phrase[article.end() :]
+        if last < end:  # or the ending is the name's own
+            phrase = _POSSESSIVE.sub("", phrase)
         text = tokens.text(first, last) if kind == NAME else ""
         key = phrase, text, settings[first, last] if text else Setting()
         if key not in names:

@@ -15,10 +15,11 @@ import numpy as np
 from ..encoder.windows import Window
 from ..kb.store import KnowledgeBase, Probe
 from ..text.arrays import Ints
-from ..text.document import NAMED_TYPES
+from ..text.document import NAMED_TYPES, PERSON_TYPES
 from ..text.lexicon import FUNCTION_WORDS, LOWER_LEGAL_FORMS, PRONOUNS, TITLES
 from ..text.name_keys import name_key
 from ..text.tokens import Tokens
+from .possessive_names import ENDING, keeps_its_ending
 
 _MAX_WORDS = 10
 _WELL_KNOWN = 0.9  # the share of entities that are less popular
@@ -62,6 +63,9 @@ class _Passage(NamedTuple):
 
     def text(self, start: int, end: int) -> str:
         return self.tokens.text(self.window.start + start, self.window.start + end)
+
+    def is_ending(self, i: int) -> bool:
+        return self.tokens.lower[self.window.start + i] == ENDING
 
     def is_rare(self, i: int) -> bool:
         """The encoder spells it in several pieces, and it is no inflected form."""
@@ -109,7 +113,9 @@ class Gazetteer:
             growing = []
             for start, probe in zip(starts, self._probed(spellings), strict=True):
                 end = start + length
-                if probe.is_name and _may_be_edge(passage.word(end - 1)):
+                if probe.is_name and (
+                    _may_be_edge(passage.word(end - 1)) or passage.is_ending(end - 1)
+                ):
                     yield _Found(start, end, probe.is_own)
                 is_initial = len(passage.word(end - 1).rstrip(".")) < 2  # "J. K."
                 may_grow = probe.begins_name or is_initial
@@ -129,6 +135,8 @@ class Gazetteer:
     def _name(self, passage: _Passage, found: _Found) -> _Found | None:
         """The match, if it is meant as a name here."""
         start, end, text = found.start, found.end, passage.text(found.start, found.end)
+        if passage.is_ending(end - 1):
+            return found if self._is_possessive_name(passage, found) else None
         is_proper = passage.is_proper(start) and passage.is_proper(end - 1)
         is_distinct = end - start > 1 or passage.is_rare(start)
         if found.is_own:
@@ -143,6 +151,17 @@ class Gazetteer:
         if is_known and is_cased and "," not in text:
             return found._replace(is_place=entry.type == "PLACE")
         return None
+
+    def _is_possessive_name(self, passage: _Passage, found: _Found) -> bool:
+        start, end = found.start, found.end
+        if found.is_own and end - start > 2:
+            return True
+        [(entry, _, _)] = self._kb.lookup(passage.text(start, end), 1)
+        return (
+            passage.is_proper(end - 2)
+            and entry.type not in PERSON_TYPES
+            and keeps_its_ending(passage.tokens, passage.window, passage.tags, end - 1)
+        )
 
 
 _GAZETTEERS: "WeakKeyDictionary[KnowledgeBase, Gazetteer]" = WeakKeyDictionary()

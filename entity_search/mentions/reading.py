@@ -13,11 +13,11 @@ from ..encoder.windows import Window
 from ..errors import InputError
 from ..text.arrays import Bools, Floats, Ints, ints
 from ..text.document import Document, Mention
-from ..text.lexicon import GENDERS, LEGAL_FORMS
-from ..text.tokens import PARAGRAPH, Tokens
+from ..text.lexicon import GENDERS
+from ..text.tokens import PARAGRAPH
+from .name_types import type_by_names
 from .proposals import Proposals, Proposer, given_sentences, starting_in
 
-_FIRM, _RULED_OUT = "ORGANIZATION", -9.0  # the log-probability of a firm's other types
 _GROUP_WORDS = 300  # in the windows that are read together
 
 
@@ -152,25 +152,11 @@ def _joined(proposer: Proposer, parts: list[_Read]) -> tuple[Grammar, Mentions]:
     if not proposer.find:
         pairs = zip(proposer.given_heads, heads, strict=True)
         heads = ints(found if given is None else given for given, found in pairs)
-    if _FIRM in encoder.types:
-        is_firm = np.array(encoder.types) == _FIRM
-        whole.types[_firms(tokens, spans, heads)] = np.where(is_firm, 0, _RULED_OUT)
+    type_by_names(whole.types, encoder.types, tokens, spans, heads, whole.names)
     scores = whole.confidences, whole.vectors, whole.types, whole.genders
     linkable = whole.linkable if len(whole.linkable) else None
     classes = whole.classes if proposer.sources.finder else None
     return grammar, Mentions(spans, heads, *scores, linkable, classes)
-
-
-def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
-    """The mentions whose name runs from their head to a legal form, as in "Holt Kilns, Inc."."""
-    words = tokens.words
-    return [
-        i
-        for i, (start, end, _) in enumerate(spans.tolist())
-        if end - start > 1
-        and words[end - 1].rstrip(".") in LEGAL_FORMS
-        and not any(word.islower() for word in words[heads[i] : end - 1])
-    ]
 
 
 def _speech(words: WordScores, offset: int) -> Speech:

@@ -32,7 +32,8 @@ def agreeing(phrases: Phrases, pronoun: Mention, name: Name) -> Agreed | None:
         return Agreed(i + 1)
     verb = _spelled_out(phrases, i + 1)
     if verb is None:  # "Orla's gone" is clear, but "the girl's surrounded" is not
-        return Agreed(i + 1) if phrases.word(i + 1) == "'s" and name.proper else None
+        takes_clitic = name.proper and not name.has_ending
+        return Agreed(i + 1) if phrases.word(i + 1) == "'s" and takes_clitic else None
     return Agreed(i + 2, f" {verb}")
 
 

@@ -10,6 +10,10 @@ ROWS = [
     "g1,Tarnby,,PLACE,,",
     "d1,zolvatide,,DRUG,,",
     "p3,Brook,,PERSON,,",
+    "o2,Old Tobin's,,ORGANIZATION,,",
+    "o3,Hobday's,,ORGANIZATION,,",
+    "o4,University of Tarnby,,ORGANIZATION,,",
+    "o5,Kiln Workers Organization,,ORGANIZATION,,",
 ]
 
 
@@ -33,6 +37,9 @@ def linked(doc):
         ("Two Halden Freight trucks came.", [("Halden Freight", "o1")]),
         ("Give zolvatide twice near tarnby.", [("zolvatide", "d1"), ("tarnby", "g1")]),
         ("We crossed the brook.", []),
+        ("The Old Tobin's kitchen is shut.", [("Old Tobin's", "o2")]),
+        ("She studied at Tarnby University.", [("Tarnby University", "o4")]),
+        ("He joined the Kiln Workers Organisation.", [("Kiln Workers Organisation", "o5")]),
         ("The Tarnby Rovers won at Brook's Field.", []),
     ],
 )
@@ -69,3 +76,20 @@ def test_the_bundled_names(text, expected):
 def test_a_part_of_a_known_name_is_not_linked():
     doc = default_pipeline(link_threshold=0.0)("She reads the Chicago Tribune.")
     assert {mention.kb_id_ for mention in doc.spans["mentions"]} == {"", "Chicago_Tribune"}
+
+
+@pytest.mark.parametrize(
+    ("text", "n_found"),
+    [
+        ("The vase was sold at Hobday's.", 1),
+        ("The vase was sold at Hobday\u2019s in May, and Hobday\u2019s shares rose.", 2),
+        ("Hobday's mother came.", 0),
+        ("Hobday's in the garden.", 0),
+        ("Hobday's and Venn's children came.", 0),
+        ("Hobday asked us in, so we slept at Hobday's.", 0),
+    ],
+)
+def test_a_name_keeps_a_possessive_ending_that_owns_nothing(own, text, n_found):
+    found = [ent for ent in own(text).ents if ent.text.endswith("s") and "Hobday" in ent.text]
+    assert [ent.kb_id_ for ent in found] == ["o3"] * n_found
+    assert "PERSON" not in {ent.label_ for ent in found}

@@ -1,5 +1,7 @@
 """An edit is well-formed, or it is not made. None stands for no change."""
 
+from dataclasses import replace
+
 import pytest
 from marked import marked_doc, marked_document
 
@@ -155,3 +157,15 @@ def test_quotations_can_be_kept(marks):
     marked = f"{marks[0]}Pay [her|1],{marks[1]} I said to [her|1]."
     assert after("[Orla|1] won. ", marked).count("Orla") == 2
     assert after("[Orla|1] won. ", marked, keep_quotations=True).count("Orla") == 1
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [("[Its|1] fees rose.", "Hobday's fees rose."), ("[It|1]'s closed.", None)],
+)
+def test_a_name_takes_no_second_possessive_ending(marked, expected):
+    document = marked_document("[Hobday's|1 ORGANIZATION] sold it. " + marked)
+    document.mentions[0] = replace(document.mentions[0], name=(0, 2))
+    assert resolve(document).text == (
+        f"Hobday's sold it. {expected}" if expected else document.text
+    )

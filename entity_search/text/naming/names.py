@@ -29,6 +29,11 @@ class Name(NamedTuple):
         """As it stands inside a sentence."""
         return self.article + self.words
 
+    @property
+    def has_ending(self) -> bool:
+        """As Sotheby's has, which takes no second one."""
+        return self.words.lower().endswith(("'s", "\u2019s"))
+
 
 class Names:
     def __init__(self, document: Document) -> None:
@@ -74,6 +79,8 @@ class Names:
         return self._proper_names[entity]
 
     def possessive(self, name: Name) -> str:
+        if name.has_ending:
+            return name.text
         last = name.words.split()[-1]
         is_bare = name.plural and last[-1] in "sS" and (last.islower() or " and " not in name.words)
         return name.text + self._apostrophe + ("" if is_bare else "s")

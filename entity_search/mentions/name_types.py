@@ -1,0 +1,45 @@
+"""What the form of a name says of its type, whatever the encoder thinks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..text.arrays import Floats, Ints
+from ..text.document import PERSON_TYPES
+from ..text.lexicon import LEGAL_FORMS
+from ..text.tokens import Tokens
+from .possessive_names import ENDING
+
+_FIRM = "ORGANIZATION"
+_RULED_OUT = -9.0  # a log-probability
+
+
+def type_by_names(
+    types: Floats, labels: Sequence[str], tokens: Tokens, spans: Ints, heads: Ints, names: Ints
+) -> None:
+    """Change the log-probabilities of the mentions' `types`."""
+    if _FIRM in labels and (firms := _firms(tokens, spans, heads)):
+        types[firms] = np.where([label == _FIRM for label in labels], 0, _RULED_OUT)
+    if things := _possessive_names(tokens, names, heads):
+        is_person = [label in PERSON_TYPES for label in labels]
+        scores = np.where(is_person, _RULED_OUT, types[things])
+        types[things] = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+
+
+def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
+    """The mentions whose name runs from their head to a legal form, as in "Holt Kilns, Inc."."""
+    words = tokens.words
+    return [
+        i
+        for i, (start, end, _) in enumerate(spans.tolist())
+        if end - start > 1
+        and words[end - 1].rstrip(".") in LEGAL_FORMS
+        and not any(word.islower() for word in words[heads[i] : end - 1])
+    ]
+
+
+def _possessive_names(tokens: Tokens, names: Ints, heads: Ints) -> list[int]:
+    """The mentions whose head is in a name that has a possessive ending of its own."""
+    spans = (span for span in names.tolist() if tokens.lower[span[1] - 1] == ENDING)
+    words = {i for span in spans for i in range(*span)}
+    return [i for i, head in enumerate(heads.tolist()) if head in words]
