@@ -54,6 +54,7 @@ class Row(NamedTuple):
     place_in_name: float  # of a one-word spelling in a person's name: 1 first, 2 last
     region_fit: float  # the entry is that of the town and region together; 0 if it is another's
     is_own_record: float
+    article_fit: float  # "the" stands before the name, and opens the entry's too
 
 
 class Usage(NamedTuple):
@@ -70,6 +71,7 @@ class Usage(NamedTuple):
     part: float  # of a longer name
     title: float  # 1 for that of anyone, such as Mrs; 2 for an office
     opens_sentences: float  # so its capital says nothing
+    follows_article: float
     is_bare_subject: float
     talk: float  # the share of "I" and "you" among the mentions near it
     story: float  # and of "he" and "she"
@@ -100,7 +102,7 @@ def describe_candidates(
         if part:
             fit = classes[name.mentions].mean(0).tolist()
             usage = context.usage(name, fit)
-            own = [_row(kb, name, each, part[0].level, fit, context) for each in part]
+            own = [_row(kb, name, each, part[0].level, fit, usage, context) for each in part]
             for row, share in zip(own, _joint_shares(own, part), strict=True):
                 rows.append((*row, *usage, share, *next(coherence)))
     return entries, np.array(rows, np.float32).reshape(-1, len(FEATURES))
@@ -131,6 +133,9 @@ class _Context:
         for i, word in enumerate(named.tokens.lower):
             self.positions.setdefault(word, []).append(i)
         self.starts = named.profiles["start"].tolist()
+        self.follows_article = [
+            named.tokens.lower[start - 1 : start] == ["the"] for start in named.spans[:, 0].tolist()
+        ]
         self.roles = named.profiles["role"].tolist()
         self.determiners = named.profiles["determiner"].tolist()
         is_personal = named.profiles["kind"] == PRONOUN
@@ -164,6 +169,8 @@ class _Context:
             part=name.setting.part,
             title=1 if title in _PRIVATE_TITLES else 2 * (title in TITLES),
             opens_sentences=not any(word[-1:].isalnum() or word == "," for word in before),
+            follows_article=sum(self.follows_article[i] for i in name.mentions)
+            / len(name.mentions),
             is_bare_subject=any(
                 self.roles[i] == SUBJECT and self.determiners[i] == BARE for i in name.mentions
             ),
@@ -185,6 +192,7 @@ def _row(
     found: Found,
     best_level: Level,
     classes: list[float],
+    usage: Usage,
     context: _Context,
 ) -> Row:
     level, spelling, rank, matches = found
@@ -224,6 +232,7 @@ def _row(
         place_in_name=2 if parts[1:][-1:] == [key] else parts[:1] == [key] and len(parts) > 1,
         region_fit=_region_fit(name, spelling, entry),
         is_own_record=entry.is_own,
+        article_fit=usage.follows_article * entry.name.startswith("The "),
     )
 
 

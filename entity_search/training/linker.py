@@ -26,10 +26,12 @@ from .search_spaces import SearchSpace
 _RISING = "alias_share alias_count count_share case_fit coverage description_seen is_name".split()
 _RISING += "description_names_seen n_other_spellings n_related n_words is_own_name".split()
 _RISING += "region_fit is_own_record known_people linkable is_anchor popularity class_fit".split()
-_RISING += ["joint_share"]
+_RISING += ["joint_share", "article_fit"]
 _FALLING = "rank levels_behind kb_size n_rivals part".split()
 _FROM_TYPES = "class_fit joint_share is_person is_place is_organization is_abstract is_time".split()
 _MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
+# Wikipedia's editors seldom link the plain meaning of a name, so their links count for less.
+_ANCHOR_WEIGHT = 0.3
 _log = logging.getLogger(__name__)
 
 
@@ -64,9 +66,14 @@ def learn_names(examples: Sequence[NameRows], seed: int, *, typed: bool = True) 
     if not typed:
         rows[:, [FEATURES.index(name) for name in _FROM_TYPES]] = 0  # so no tree asks for them
     directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
-    objective = {"objective": "binary", "monotone_constraints": directions}
+    objective = {
+        "objective": "binary",
+        "monotone_constraints": directions,
+        "monotone_constraints_method": "intermediate",
+    }
+    weights = np.where(rows[:, FEATURES.index("is_anchor")], _ANCHOR_WEIGHT, 1.0)
     boosting = Boosting(n_trees=250, depth=6, rate=0.06, seed=seed, min_rows=40)
-    return boosting.fit(rows, labels, FEATURES, objective)
+    return boosting.fit(rows, labels, FEATURES, objective, weight=weights)
 
 
 def linked(

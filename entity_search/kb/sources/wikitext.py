@@ -13,7 +13,7 @@ from .type_rules import definition, is_article, lead_type, title_type
 
 _HIDDEN = re.compile(r"<!--.*?-->|<nowiki>.*?</nowiki>", re.S)
 _LINK = re.compile(r"\[\[([^\[\]|#{}<>\n]+)(?:\|([^\[\]{}<>|\n]*))?\]\]([a-z]*)")
-_DISAMBIGUATION = re.compile(
+DISAMBIGUATION = re.compile(
     r"\{\{\s*(?!italic)(?:[\w -]*disambiguation|disambig|disamb|dab|hndis|geodis|numberdis"
     r"|set index(?: article)?|sia|ship ?index)\s*[|}]",
     re.I,
@@ -46,7 +46,7 @@ def read_pages(pages: Iterable[tuple[str, str, str]]) -> Findings:
                 names[id, title] += 0
             continue
         text = _HIDDEN.sub("", text)
-        if _DISAMBIGUATION.search(text):
+        if DISAMBIGUATION.search(text):
             continue
         marked = _EMPTIED.sub("", _opening(text))
         lead = _EMPHASIS.sub("", marked)

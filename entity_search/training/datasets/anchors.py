@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ...kb.sources.wikipedia import dump_pages
+from ...kb.sources.wikitext import DISAMBIGUATION
 from ...kb.titles import title_id
 from ...text.document import Document, Mention
 from ...text.tokenizer import tokenize
@@ -13,8 +14,10 @@ _SPARE_SPACE = re.compile(r"(?<=[ (]) +")
 
 
 def read_anchors(dump: Path) -> list[Document]:
-    pages = [page for page in dump_pages(dump, lambda message: None) if not page.redirect]
-    documents = (_document(page.title, page.text) for page in pages)
+    """A disambiguation page is left out: there a name never has its usual meaning."""
+    pages = dump_pages(dump, lambda message: None)
+    articles = (x for x in pages if not (x.redirect or DISAMBIGUATION.search(x.text)))
+    documents = (_document(page.title, page.text) for page in articles)
     return [document for document in documents if document.mentions]
 
 
