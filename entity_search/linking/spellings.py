@@ -16,8 +16,8 @@ from ..text.arrays import Floats, Ints
 from ..text.lexicon import FUNCTION_WORDS, TITLES
 from ..text.name_keys import abbreviates, name_key, without_qualifier
 from ..text.name_spans import last_title
+from ..text.regions import region_called
 from ..text.tokens import Tokens
-from .regions import region_called
 
 _MAX_WORDS = 12
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)

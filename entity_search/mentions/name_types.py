@@ -1,16 +1,18 @@
 """What the form of a name says of its type, whatever the encoder thinks."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
 from ..text.arrays import Floats, Ints
 from ..text.document import PERSON_TYPES
 from ..text.lexicon import LEGAL_FORMS
+from ..text.regions import region_called
 from ..text.tokens import Tokens
 from .possessive_names import ENDING
 
-_FIRM = "ORGANIZATION"
+_MAX_TOWN = 3  # words
 _RULED_OUT = -9.0  # a log-probability
 
 
@@ -18,8 +20,10 @@ def type_by_names(
     types: Floats, labels: Sequence[str], tokens: Tokens, spans: Ints, heads: Ints, names: Ints
 ) -> None:
     """Change the log-probabilities of the mentions' `types`."""
-    if _FIRM in labels and (firms := _firms(tokens, spans, heads)):
-        types[firms] = np.where([label == _FIRM for label in labels], 0, _RULED_OUT)
+    sure = {"ORGANIZATION": _firms(tokens, spans, heads), "PLACE": _towns_and_states(tokens, heads)}
+    for type, mentions in sure.items():
+        if mentions and type in labels:
+            types[mentions] = np.where([label == type for label in labels], 0, _RULED_OUT)
     if things := _possessive_names(tokens, names, heads):
         is_person = [label in PERSON_TYPES for label in labels]
         scores = np.where(is_person, _RULED_OUT, types[things])
@@ -36,6 +40,22 @@ def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
         and words[end - 1].rstrip(".") in LEGAL_FORMS
         and not any(word.islower() for word in words[heads[i] : end - 1])
     ]
+
+
+def _towns_and_states(tokens: Tokens, heads: Ints) -> list[int]:
+    """The two in "Ellery, Tenn.". A state in full may be a given name, and "MD" a degree."""
+    words, own, places = tokens.words, heads.tolist(), set[int]()
+    for row, state in enumerate(own):
+        if words[state - 1 : state] == [","] and _is_short_state(words[state]):
+            before = range(state - 2, max(state - 2 - _MAX_TOWN, -1), -1)
+            town = set(takewhile(lambda i: words[i].istitle(), before))
+            if not town.isdisjoint(own[max(row - _MAX_TOWN, 0) : row]):  # not so in "Yes, Miss."
+                places |= {state, *town}
+    return [row for row, head in enumerate(own) if head in places]
+
+
+def _is_short_state(word: str) -> bool:
+    return word.endswith(".") and region_called(word) not in ("", word[:-1])
 
 
 def _possessive_names(tokens: Tokens, names: Ints, heads: Ints) -> list[int]:

@@ -63,6 +63,7 @@ def test_a_namesake_who_is_not_named_loses(own, first):
         ("Offices: Madrid Lisbon Dublin", ["Madrid", "Lisbon", "Dublin"]),
         ("Gorbachev spoke to the press.", ["Mikhail_Gorbachev"]),
         ("He was born in Dayton, Tenn. in 1950.", ["Dayton,_Tennessee", "Tennessee"]),
+        ("The plant in Gary, Ind., closed.", ["Gary,_Indiana", "Indiana"]),
         ("The Boat Builders Club (BBC) met. The BBC voted.", []),
         ("Jordan Lee fixed the sink for Emma.", []),
     ],

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from marked import marked_document
-from pipelines import pipeline
+from pipelines import default_pipeline, pipeline
 from spacy.tokens import Span
 
 from entity_search.analysis.analyser import Analyser
@@ -90,3 +90,8 @@ def test_another_component_s_name_gets_a_mention(tmp_path):
     doc.ents = [Span(doc, 4, 5, "GPE")]
     [mexico] = nlp(doc).ents
     assert mexico._.entity.main.text == "Mexico"
+
+
+def test_a_word_that_looks_like_a_state_needs_a_town_before_it():
+    doc = default_pipeline()("Tobin nodded. Yes, Miss. He sat down.")
+    assert "PLACE" not in {entity.type for entity in doc._.entities}
