@@ -87,6 +87,8 @@ def test_a_bare_her_takes_its_case_from_the_next_word():
         ("[Tobin|1] and [[his|1] sister|2] sail. [She|2] steers.", ["Tobin's", "Tobin's sister"]),
         ("[[My|1] sister|2] sails and [she|2] steers.", ["my sister"]),
         ('"[[My|1] sister|2] left," said [Orla|1]. [She|2] had.', ["Orla's sister"]),
+        ('"[[My|1] sister|2] left," said [the cook|1]. [She|2] had.', ["The cook's sister"]),
+        ("[I|1] was [a child|1]. [[My|1] sister|2] left, and [she|2] wrote.", ["my sister"]),
         ("[[^Orla|1] and [Tobin|2]|3] lost [their|3] oars.", ["Orla and Tobin's"]),
         ("[^Orla, Mina and Tobin|3] rowed. [They|3] fished.", ["Orla, Mina and Tobin"]),
         ("[Mr. and Mrs. Venn|3] rowed. [They|3] fished.", ["Mr. and Mrs. Venn"]),

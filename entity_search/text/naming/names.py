@@ -134,9 +134,13 @@ class Names:
 
     def _of_pronoun(self, pronoun: Mention, depth: int) -> str | None:
         name = self.of(pronoun.entity, depth + 1)
-        is_we = self.phrases.lower[pronoun.start] in ("we", "us", "our")  # too vague to be named
+        word = self.phrases.lower[pronoun.start]
+        is_we = word in ("we", "us", "our")  # too vague to be named
         if name is None or is_we or pronoun.entity_confidence < DOUBTFUL:
             return None
+        is_narrated = self.phrases.tokens.quotes[pronoun.start] < 0
+        if word in ("my", "your") and is_narrated and not name.proper:
+            return None  # "my father" says more than "the child's father"
         return self.possessive(name) if pronoun.possessive else name.text
 
     def _coordination(self, mention: Mention, depth: int) -> str | None:
