@@ -2,7 +2,9 @@
 highest over its mentions near the quotation."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,8 @@ _I, _YOU = PRONOUNS["i"].lemma, PRONOUNS["you"].lemma
 _BEFORE, _AFTER = 80, 30  # words beside a quotation in which its speaker is looked for
 _TAG_GAP = 3  # words between a quotation and the phrase that plainly says it
 _N_TURNS = 6  # earlier quotations whose speakers are candidates
+_FADING = 0.8  # of a vote, with each quotation between
+_WITHOUT_PARAGRAPHS = 0.4  # where turns can only be guessed
 _MAX_READ = 200  # words of a quotation that are searched for whom it mentions
 _PAUSES = frozenset("\"',.!?;:") | {"--", "\u2014", "oh", "dear", "my", ""}
 
@@ -57,6 +61,8 @@ _BY_ENTITY = (
     "is_you_before",
     "tags_next",
     "tags_next_but_one",
+    "on_this_side",  # by the tags and calls nearby, if two speakers take turns
+    "on_other_side",
     "size",  # its mentions and recent turns
     "encoder",
 )
@@ -100,6 +106,8 @@ class Dialogue:
         for quoted in quotations:
             self._is_quoted[quoted.start - bounds.start : quoted.end - bounds.start] = True
         self._turns = [self._turn(i) for i in range(len(quotations))]
+        changes = (not self._goes_on(*pair) for pair in pairwise(quotations))
+        self._turn_numbers = [0, *accumulate(changes)]
 
     def options(self, speakers: Sequence[int]) -> tuple[list[int], Floats]:
         """The entities that may say the quotation after those of `speakers`, and a row for each."""
@@ -110,7 +118,8 @@ class Dialogue:
         found = (*turn.near, *recent, *last.called, *next.called, next.tag, third.tag)
         entities = [entity for entity in dict.fromkeys(found) if entity]
         pointed, shared = self._pointed(self.quotations[i]), self._of_quotation(speakers)
-        goes_on = i > 0 and self._goes_on(self.quotations[i - 1], self.quotations[i])
+        goes_on = i > 0 and self._turn_numbers[i - 1] == self._turn_numbers[i]
+        this_side, other_side = self._sides(i)
         rows = [
             [
                 *turn.near.get(entity, [0.0] * len(_BY_MENTION)),
@@ -128,6 +137,8 @@ class Dialogue:
                 entity in last.second_person,
                 entity == next.tag,
                 entity == third.tag,
+                this_side[entity],
+                other_side[entity],
                 math.log(min(self.scene.sizes[entity] + recent.count(entity), 60)),
                 NO_POINTER if pointed is None else pointed.get(entity, 0.0),
                 *shared,
@@ -135,6 +146,22 @@ class Dialogue:
             for entity in entities
         ]
         return entities, np.array(rows, np.float32).reshape(-1, len(FEATURES))
+
+    def _sides(self, i: int) -> tuple[dict[int, float], dict[int, float]]:
+        """Votes by entity. Nearer turns have more, and narration between them takes some away."""
+        sides = defaultdict[int, float](float), defaultdict[int, float](float)
+        quotations, numbers = self.quotations, self._turn_numbers
+        for step, end in ((-1, max(i - _N_TURNS, 0)), (1, min(i + _N_TURNS, len(quotations) - 1))):
+            weight = 1.0 if self.scene.paragraphs[-1] > 1 else _WITHOUT_PARAGRAPHS
+            for j in range(i + step, end + step, step):
+                first = min(j, j - step)
+                narration = quotations[first + 1].start - quotations[first].end
+                weight *= _FADING / (1 + narration / _BEFORE)
+                side = (numbers[j] - numbers[i]) % 2
+                sides[side][self._turns[j].tag] += weight
+                for entity in self._turns[j].called:
+                    sides[1 - side][entity] += weight / 2
+        return sides
 
     def _goes_on(self, last: Quoted, quoted: Quoted) -> bool:
         """Where the text has no paragraphs, only narration between the two is a sign of it."""

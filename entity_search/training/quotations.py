@@ -21,16 +21,18 @@ from .aligned_documents import AlignedDocument
 _RISING = (
     "is_tag is_plain_tag tags_after tags_before subject_after subject_before speaks_near "
     "subject_in_paragraph_after subject_in_paragraph_before subject_rank called_before "
-    "called_after is_i_here is_you_before has_the_floor has_the_turn encoder "
+    "called_after is_i_here is_you_before has_the_floor has_the_turn on_this_side encoder "
     "verb_before verb_after hangs_on_speech_verb has_party n_finite_verbs "
     "has_verb opens_sentence follows_pause is_alone"
 ).split()
 _FALLING = (
-    "called_here spoken_of is_you_here has_plain_tag follows_article follows_naming is_mention"
+    "called_here spoken_of is_you_here on_other_side has_plain_tag "
+    "follows_article follows_naming is_mention"
 ).split()
 _PLAIN_TAG = speakers.FEATURES.index("is_plain_tag")
-# The novels have lost their paragraphs, so trees underrate turns. These were chosen on dev.
-_TURN_TAKING = {"is_you_here": -1.0, "has_the_turn": 0.5}
+# The novels have lost their paragraphs, so trees underrate turns. These were chosen by
+# cross-validation.
+_TURN_TAKING = {"is_you_here": -1.0, "on_this_side": 1.0, "on_other_side": -1.0}
 # They also underrate a speaker who is mentioned once, as most are in the news and few in a novel.
 _PLAIN_TAGS = {"is_plain_tag": 2.0, "has_plain_tag": -1.0}
 _NEAR = 80  # words: a gold mention so near a quotation shows which entity its speaker is
