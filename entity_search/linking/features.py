@@ -14,7 +14,7 @@ from ..mentions.codes import BARE, PRONOUN, SUBJECT
 from ..text.arrays import Floats, is_among
 from ..text.lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, TITLES
 from ..text.name_keys import name_key, without_qualifier
-from .classes import class_of
+from .classes import CLASSES, class_of
 from .retrieval import Found, retrieve
 from .spellings import Level, Name, Named, personal_words
 
@@ -22,6 +22,7 @@ _PRIVATE_TITLES = frozenset("mr mrs ms miss aunt uncle".split())
 _N_NEAR = 100  # mentions on either side
 _CONTEXT_WORDS = 500  # on either side of a name's first mention
 _UNKNOWN_FIT = 0.25  # of an entry without a type
+_UNSEEN = 0.3  # the weight of an entry whose other name words are not in the text
 _FLOOR = 0.05  # so that no one factor rules a candidate out
 _WORD = re.compile(r"[^\W\d_]{3,}|\d{4}")
 
@@ -83,7 +84,8 @@ class Usage(NamedTuple):
 FEATURES = (
     *Row._fields,
     *Usage._fields,
-    "joint_share",  # among the name's candidates, by type, count and alias at once
+    "joint_share",  # among the name's candidates, by type, count, alias and context at once
+    "lacks_context",  # the text has none of its other name words, and a rival needs none
     "n_other_spellings",  # of other names, that lead to this entry
     "n_related",  # other names whose best entry's description names this one
 )
@@ -103,8 +105,10 @@ def describe_candidates(
             fit = classes[name.mentions].mean(0).tolist()
             usage = context.usage(name, fit)
             own = [_row(kb, name, each, part[0].level, fit, usage, context) for each in part]
+            plain = max((row.popularity for row in own if row.is_own_name == 2), default=-1)
             for row, share in zip(own, _joint_shares(own, part), strict=True):
-                rows.append((*row, *usage, share, *next(coherence)))
+                lacks_context = row.name_seen == 0 and row.popularity < plain
+                rows.append((*row, *usage, share, lacks_context, *next(coherence)))
     return entries, np.array(rows, np.float32).reshape(-1, len(FEATURES))
 
 
@@ -114,6 +118,7 @@ def _joint_shares(rows: list[Row], found: list[Found]) -> list[float]:
         (_UNKNOWN_FIT if row.class_fit < 0 else row.class_fit + _FLOOR)
         * math.sqrt(each.entry.count + 0.1)
         * (row.alias_share + _FLOOR)
+        * (row.name_seen + _UNSEEN if row.name_seen >= 0 else 1)
         for row, each in zip(rows, found, strict=True)
     ]
     total = sum(weights)
@@ -206,6 +211,9 @@ def _row(
     is_loose = is_loose or (bool(name.words) and name.text.islower())  # or a careless text
     parts = name_key(bare).split() if entry_class == 0 else []
     same_shape = (alias.isupper(), alias.islower()) == (spelling.isupper(), spelling.islower())
+    class_fit = classes[entry_class] if entry_class >= 0 and any(classes) else -1
+    if class_fit >= 0 and CLASSES[entry_class] == "PLACE" and entry.name == spelling:
+        class_fit += classes[CLASSES.index("ORGANIZATION")]  # "Japan said"
     return Row(
         level=level,
         levels_behind=level - best_level,
@@ -223,7 +231,7 @@ def _row(
         is_own_name=(name_key(bare) == key) + (name_key(entry.name) == key),
         has_qualifier=bare != entry.name or ", " in bare,
         case_fit=2 if is_loose else same_shape + (alias == spelling),
-        class_fit=classes[entry_class] if entry_class >= 0 and any(classes) else -1,
+        class_fit=class_fit,
         name_seen=context.n_seen(more_name, start) / len(more_name) if more_name else -1,
         description_size=min(len(described), 20),
         description_seen=context.n_seen(described, start) / (len(described) + 2),

@@ -27,7 +27,7 @@ _RISING = "alias_share alias_count count_share case_fit coverage description_see
 _RISING += "description_names_seen n_other_spellings n_related n_words is_own_name".split()
 _RISING += "region_fit is_own_record known_people linkable is_anchor popularity class_fit".split()
 _RISING += ["joint_share", "article_fit"]
-_FALLING = "rank levels_behind kb_size n_rivals part".split()
+_FALLING = "rank levels_behind kb_size n_rivals part lacks_context".split()
 _FROM_TYPES = "class_fit joint_share is_person is_place is_organization is_abstract is_time".split()
 _MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
 # Wikipedia's editors seldom link the plain meaning of a name, so their links count for less.
