@@ -44,6 +44,8 @@ PRIOR = {
     "gender_fit": 0.25,
     "number_clash": -0.71,
     "distance": -0.18,
+    "namer_share": 0.0,
+    "gender_share": 0.0,
 }
 FEATURES = tuple(PRIOR)
 _UNSEEN = 0.6  # the share of a step that no antecedent shows
@@ -90,6 +92,7 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
     namers = namer_of[mentions]
     columns = _along_paths(evidence, decisions, namer_of, mentions)
     columns |= _of_pairs(evidence, mentions, namers)
+    columns |= _of_entities(evidence, namer_of, mentions)
     rows = np.empty((len(mentions), len(FEATURES)), np.float32)
     for column, name in enumerate(FEATURES):
         rows[:, column] = columns[name]
@@ -197,6 +200,22 @@ def _of_pairs(evidence: Evidence, mentions: np.ndarray, namers: Ints) -> dict[st
         "gender_fit": np.log(gender_fit.clip(max=1) + 0.02) * (genders >= 0),
         "number_clash": ours["plural"] != theirs["plural"],
         "distance": np.log1p(np.abs(ours["sentence"] - theirs["sentence"]).clip(max=30)),
+    }
+
+
+def _of_entities(evidence: Evidence, namer_of: Ints, mentions: np.ndarray) -> dict[str, np.ndarray]:
+    """How far an entity's mentions share its namer's head, and each one's gender."""
+    profiles, genders, namers = evidence.profiles, evidence.graph.genders, namer_of[mentions]
+    is_noun, heads = profiles["kind"] != PRONOUN, profiles["head_string"]
+    own = np.column_stack(
+        [np.ones(len(heads)), is_noun, is_noun & (heads == heads[namer_of]), genders]
+    )
+    sums = own.copy()  # a namer's row stands for its entity
+    np.add.at(sums, namers, own[mentions])
+    sizes, n_nouns, n_like_namer = sums[namers, :3].T
+    return {
+        "namer_share": n_like_namer / n_nouns.clip(1),
+        "gender_share": (sums[namers, 3:] * genders[mentions]).sum(1) / sizes,
     }
 
 

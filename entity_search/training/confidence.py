@@ -8,23 +8,53 @@ import numpy as np
 from ..analysis.confidence import FEATURES, Calibrator, paths
 from ..analysis.entities import group
 from ..analysis.model import Model
+from ..ranking.boosting import Boosting
 from ..ranking.learners import Query, fit_softmax
 from ..ranking.ranker import Ranker
 from ..text.arrays import Bools, Floats
 from .search_spaces import SearchSpace
 
 _STIFFNESS = 3.0
+_RISING = "least_share path_shares least_mass path_masses own_share same_head".split()
+_RISING += "shares_a_name_word found namer_found type_fit gender_fit namer_share".split()
 
 
 def with_confidences(model: Model, held_out: Sequence[SearchSpace]) -> Model:
     """Logistic regression, held near the model's own weights in case the documents are few."""
-    queries = [
-        Query(np.stack([row, np.zeros_like(row)]), np.array([is_right, not is_right]))
-        for space in held_out
-        for row, is_right in zip(*labelled_paths(model, space), strict=True)
-    ]
     prior = {name: model.calibrator.ranker.weights.get(name, 0.0) for name in FEATURES}
-    return replace(model, calibrator=Calibrator(Ranker(fit_softmax(queries, prior, _STIFFNESS))))
+    weights = _regression(*_examples(model, held_out), prior)
+    return replace(model, calibrator=Calibrator(Ranker(weights)))
+
+
+def confidence_trees(model: Model, held_back: Sequence[SearchSpace]) -> Ranker:
+    """They need far more text than is annotated, so this is model-labelled."""
+    directions = [int(name in _RISING) for name in FEATURES]
+    objective = {"objective": "binary", "monotone_constraints": directions}
+    boosting = Boosting(n_trees=150, depth=4, rate=0.1, min_rows=100)
+    return boosting.fit(*_examples(model, held_back), FEATURES, objective)
+
+
+def with_rescaled_confidences(model: Model, trees: Ranker, gold: Sequence[SearchSpace]) -> Model:
+    """A model agrees more with its teacher than with annotators, who have the last word."""
+    rows, is_right = _examples(model, gold)
+    scores = np.column_stack([trees.bind(FEATURES)(rows), np.ones(len(rows))])
+    weights = _regression(scores, is_right, {"scale": 1.0, "bias": 0.0})
+    ranker = trees.mixed(weights["scale"], {"bias": weights["bias"]})
+    return replace(model, calibrator=Calibrator(ranker))
+
+
+def _regression(rows: np.ndarray, is_right: Bools, prior: dict[str, float]) -> dict[str, float]:
+    queries = [
+        Query(np.stack([row, np.zeros_like(row)]), np.array([label, not label]))
+        for row, label in zip(rows, is_right, strict=True)
+    ]
+    return fit_softmax(queries, prior, _STIFFNESS)
+
+
+def _examples(model: Model, spaces: Sequence[SearchSpace]) -> tuple[Floats, Bools]:
+    nothing = np.zeros((0, len(FEATURES)), np.float32), np.zeros(0, bool)
+    rows, is_right = zip(nothing, *(labelled_paths(model, x) for x in spaces), strict=True)
+    return np.concatenate(rows), np.concatenate(is_right)
 
 
 def labelled_paths(model: Model, space: SearchSpace) -> tuple[Floats, Bools]:

@@ -13,7 +13,7 @@ from ...mentions.proposals import Sources
 from ...text.document import Document
 from ..aligned_documents import AlignedCorpus, AlignedDocument, align_documents
 from ..base_models import Options, align_corpus, classify, train_base_models
-from ..confidence import with_confidences
+from ..confidence import confidence_trees, with_rescaled_confidences
 from ..datasets import read_anchors, read_gum, read_litbank_split, read_wned
 from ..linker import calibrated, linked, with_linker
 from ..search_spaces import SearchSpace
@@ -59,7 +59,8 @@ def train_searches(
         SearchSpace.of(x, base.policy)
         for x in linked(aligned(excerpts(dev)), linker, bundled, types)
     ]
-    model = calibrated(with_confidences(model, base.held_out), base.held_out + with_large + short)
+    model = with_rescaled_confidences(model, confidence_trees(model, base.stacked), base.held_out)
+    model = calibrated(model, base.held_out + with_large + short)
     return replace(
         model, attributor=train_attributor(Analyser(model, bundled), novels, gum.documents)
     )
@@ -67,7 +68,7 @@ def train_searches(
 
 def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> Model:
     """The teacher is slow, and has no teacher of its own. So it reads only GUM dev, and takes over
-    its student's linker and speakers."""
+    its student's linker, speakers and confidences."""
     train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
     bundled, options = open_kb(None), Options(n_threads=2)
     sources = Sources(gazetteer_of(bundled))
@@ -78,4 +79,4 @@ def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> 
     classified = with_linker(classify(AlignedCorpus(*parts), teacher), student.linker, bundled)
     base = train_base_models(classified, student.linker, options)
     model = replace(base.model(options), attributor=student.attributor)
-    return with_confidences(model, base.held_out)
+    return with_rescaled_confidences(model, student.calibrator.ranker, base.held_out)
