@@ -69,3 +69,9 @@ def test_a_speaker_whom_the_text_names_is_sure_whoever_else_is_near():
     )
     assert doc._.quotes[0].speaker.name == "Nora"
     assert doc._.quotes[0].confidence > 0.8
+
+
+def test_two_speakers_take_turns_back_from_a_tag():
+    turns = ['"Is it far?"', '"Two miles."', '"Then let us start," said Tom.', '"Yes," said Ann.']
+    doc = default_pipeline()("\n\n".join(["Tom and Ann came to the gate.", *turns]))
+    assert [speaker for _, speaker in quotes(doc)] == ["Tom", "Ann", "Tom", "Ann"]
