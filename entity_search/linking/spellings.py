@@ -119,11 +119,13 @@ class Name:
 
     def last_resorts(self) -> Iterator[tuple[Level, str]]:
         """To be tried in turn, until one is known."""
+        if not self.words:
+            return
         if university := _UNIVERSITY.fullmatch(self.text):
             yield Level.INFLECTED, f"University of {university[1]}"
         for pattern, other in _OTHER_SPELLINGS:
             yield Level.INFLECTED, pattern.sub(other, self.text)
-        for ending, stems in _ENDINGS if self.words else ():
+        for ending, stems in _ENDINGS:
             if self.text.endswith(ending) and len(self.text) > len(ending) + 2:
                 yield from ((Level.INFLECTED, self.text[: -len(ending)] + stem) for stem in stems)
         for n in range(min(len(self.words), 6) - 1, 1, -1):

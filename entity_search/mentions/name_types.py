@@ -43,7 +43,7 @@ def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
 
 
 def _towns_and_states(tokens: Tokens, heads: Ints) -> list[int]:
-    """The two in "Ellery, Tenn.". A state in full may be a given name, and "MD" a degree."""
+    """The two in "Ellery, Tenn.". A state in full may be a given name, and "M.D." a degree."""
     words, own, places = tokens.words, heads.tolist(), set[int]()
     for row, state in enumerate(own):
         if words[state - 1 : state] == [","] and _is_short_state(words[state]):
@@ -55,7 +55,8 @@ def _towns_and_states(tokens: Tokens, heads: Ints) -> list[int]:
 
 
 def _is_short_state(word: str) -> bool:
-    return word.endswith(".") and region_called(word) not in ("", word[:-1])
+    is_cut_short = word.endswith(".") and word[1:-1].islower()
+    return is_cut_short and region_called(word) not in ("", word[:-1])
 
 
 def _possessive_names(tokens: Tokens, names: Ints, heads: Ints) -> list[int]:

@@ -92,6 +92,9 @@ def test_another_component_s_name_gets_a_mention(tmp_path):
     assert mexico._.entity.main.text == "Mexico"
 
 
-def test_a_word_that_looks_like_a_state_needs_a_town_before_it():
-    doc = default_pipeline()("Tobin nodded. Yes, Miss. He sat down.")
+@pytest.mark.parametrize(
+    "text", ["Tobin nodded. Yes, Miss. He sat down.", "John Roe, M.D., agreed."]
+)
+def test_what_only_looks_like_a_town_and_its_state(text):
+    doc = default_pipeline()(text)
     assert "PLACE" not in {entity.type for entity in doc._.entities}
