@@ -161,8 +161,8 @@ class Analyser:
             for i in members:
                 types[i], links[i] = type, link
         confidences = model.calibrator(evidence, decisions, groups)
+        quotations = self.quotations(evidence, groups)  # first, so that its memory is used again
         mentions = entities.mention_records(evidence, groups, types, links, confidences)
-        quotations = self.quotations(evidence, groups)
         return replace(document, mentions=mentions, links=details, quotations=quotations)
 
 
