@@ -11,12 +11,12 @@ from ..coref.search import Survivors, follow
 from ..kb.store import Entry, KnowledgeBase
 from ..linking.linker import Candidate, Lookup
 from ..linking.spellings import Named
-from ..mentions.classifiers import log_softmax
 from ..mentions.gazetteer import gazetteer_of
 from ..mentions.known import checked_known, contradiction
 from ..mentions.proposals import Sources
 from ..multitask.search import local_scores
 from ..settings import Settings
+from ..text.arrays import log_softmax
 from ..text.document import Document, Quotation
 from ..text.prose import Prose
 from . import entities

@@ -9,7 +9,7 @@ from ..coref.search import MentionGraph
 from ..encoder.runtime import Encoder
 from ..linking.linker import NO_CANDIDATES, Candidates
 from ..mentions.cataphora import looks_ahead
-from ..mentions.classifiers import Classifier, log_softmax, vector_features, word_features
+from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.codes import PRONOUN
 from ..mentions.dialogue import parties
 from ..mentions.hints import with_hints
@@ -21,7 +21,7 @@ from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import defined_aliases, stated_aliases
 from ..quotations.scene import Scene
-from ..text.arrays import Bools, Floats, Ints
+from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
 from .reading import Pairs, Reading, read_documents, score_pairs

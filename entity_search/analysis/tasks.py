@@ -11,11 +11,10 @@ from ..coref.search import Survivors
 from ..linking.classes import CLASSES, class_of
 from ..linking.features import are_related
 from ..linking.linker import Candidate
-from ..mentions.classifiers import log_softmax
 from ..mentions.codes import PRONOUN
 from ..multitask import FeatureSpace, Problem
 from ..multitask.problem import NO_FEATURE
-from ..text.arrays import Floats, Ints, ints
+from ..text.arrays import Floats, Ints, ints, log_softmax
 from ..text.document import KINDS
 from ..text.lexicon import PRONOUNS
 from .evidence import Evidence

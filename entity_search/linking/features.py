@@ -138,9 +138,7 @@ class _Context:
         for i, word in enumerate(named.tokens.lower):
             self.positions.setdefault(word, []).append(i)
         self.starts = named.profiles["start"].tolist()
-        self.follows_article = [
-            named.tokens.lower[start - 1 : start] == ["the"] for start in named.spans[:, 0].tolist()
-        ]
+        self.name_starts = named.spans[:, 0].tolist()
         self.roles = named.profiles["role"].tolist()
         self.determiners = named.profiles["determiner"].tolist()
         is_personal = named.profiles["kind"] == PRONOUN
@@ -162,6 +160,8 @@ class _Context:
             tokens.words[self.starts[i] - 1] if self.starts[i] else "." for i in name.mentions
         )
         title = name.words[0].lower().rstrip(".") if len(name.words) > 1 else ""
+        name_starts = (self.name_starts[i] for i in name.mentions)
+        n_articles = sum(tokens.lower[start - 1 : start] == ["the"] for start in name_starts)
         return Usage(
             is_name=bool(name.words),
             n_mentions=min(len(name.mentions), 6),
@@ -174,8 +174,7 @@ class _Context:
             part=name.setting.part,
             title=1 if title in _PRIVATE_TITLES else 2 * (title in TITLES),
             opens_sentences=not any(word[-1:].isalnum() or word == "," for word in before),
-            follows_article=sum(self.follows_article[i] for i in name.mentions)
-            / len(name.mentions),
+            follows_article=n_articles / len(name.mentions),
             is_bare_subject=any(
                 self.roles[i] == SUBJECT and self.determiners[i] == BARE for i in name.mentions
             ),

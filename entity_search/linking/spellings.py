@@ -23,16 +23,9 @@ _MAX_WORDS = 12
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
 _POSSESSIVE = re.compile(r" ?'s?$", re.IGNORECASE)
 _UNIVERSITY = re.compile(r"(.+) University")
-_OTHER_SPELLINGS = [  # British and American
-    (re.compile(rf"{one}\b"), other)
-    for pair in (
-        ("isation", "ization"),
-        ("Centre", "Center"),
-        ("Defence", "Defense"),
-        ("Labour", "Labor"),
-    )
-    for one, other in (pair, pair[::-1])
-]
+_AMERICAN = {"isation": "ization", "Centre": "Center", "Defence": "Defense", "Labour": "Labor"}
+_OTHER_SPELLINGS = _AMERICAN | {american: british for british, american in _AMERICAN.items()}
+_HAS_OTHER_SPELLING = re.compile(rf"(?:{'|'.join(_OTHER_SPELLINGS)})\b")
 # Plurals and regular demonyms. Irregular ones have to be aliases in the knowledge base.
 _ENDINGS = [
     ("s", [""]),
@@ -123,8 +116,7 @@ class Name:
             return
         if university := _UNIVERSITY.fullmatch(self.text):
             yield Level.INFLECTED, f"University of {university[1]}"
-        for pattern, other in _OTHER_SPELLINGS:
-            yield Level.INFLECTED, pattern.sub(other, self.text)
+        yield Level.INFLECTED, _HAS_OTHER_SPELLING.sub(lambda x: _OTHER_SPELLINGS[x[0]], self.text)
         for ending, stems in _ENDINGS:
             if self.text.endswith(ending) and len(self.text) > len(ending) + 2:
                 yield from ((Level.INFLECTED, self.text[: -len(ending)] + stem) for stem in stems)

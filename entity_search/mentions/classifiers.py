@@ -7,17 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import InputError
-from ..text.arrays import Floats
+from ..text.arrays import Floats, log_softmax
 from ..text.document import KINDS
 from ..text.tokens import Tokens
 from .codes import N_DETERMINERS, N_ROLES
 from .reading import Grammar
 
 _BATCH = 4096
-
-
-def log_softmax(scores: np.ndarray) -> Floats:
-    return (scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)
 
 
 @dataclass(frozen=True)

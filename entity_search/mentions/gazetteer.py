@@ -156,11 +156,11 @@ class Gazetteer:
         start, end = found.start, found.end
         if found.is_own and end - start > 2:
             return True
+        if not passage.is_proper(end - 2):
+            return False
         [(entry, _, _)] = self._kb.lookup(passage.text(start, end), 1)
-        return (
-            passage.is_proper(end - 2)
-            and entry.type not in PERSON_TYPES
-            and keeps_its_ending(passage.tokens, passage.window, passage.tags, end - 1)
+        return entry.type not in PERSON_TYPES and keeps_its_ending(
+            passage.tokens, passage.window, passage.tags, end - 1
         )
 
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES
 from ..text.lexicon import LEGAL_FORMS
 from ..text.regions import region_called
@@ -26,8 +26,7 @@ def type_by_names(
             types[mentions] = np.where([label == type for label in labels], 0, _RULED_OUT)
     if things := _possessive_names(tokens, names, heads):
         is_person = [label in PERSON_TYPES for label in labels]
-        scores = np.where(is_person, _RULED_OUT, types[things])
-        types[things] = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        types[things] = log_softmax(np.where(is_person, _RULED_OUT, types[things]))
 
 
 def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:

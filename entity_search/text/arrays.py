@@ -27,3 +27,7 @@ def is_among(values: np.ndarray, *few: int) -> Bools:
 def changes(values: np.ndarray) -> Bools:
     """Where a value differs from the one before it, and the first from -1."""
     return values != np.concatenate([[-1], values[:-1]])
+
+
+def log_softmax(scores: np.ndarray) -> Floats:
+    return (scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)

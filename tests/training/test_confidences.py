@@ -1,15 +1,10 @@
 """The shipped models' confidences: trees from model-labelled text, rescaled on gold."""
 
-from functools import cache
-
 import numpy as np
 import pytest
-from marked import marked_document
+from aligning import aligned, analyser
 
-from entity_search.analysis.analyser import Analyser
 from entity_search.analysis.confidence import FEATURES
-from entity_search.text.document import in_order
-from entity_search.training.aligned_documents import AlignedDocument
 from entity_search.training.confidence import (
     confidence_trees,
     labelled_paths,
@@ -17,16 +12,12 @@ from entity_search.training.confidence import (
 )
 from entity_search.training.search_spaces import SearchSpace
 
-analyser = cache(Analyser.load)
 RIGHT = "[Maria|1] went home. [She|1] slept."
 WRONG = "[The kiln|1 OBJECT] broke. [It|2 OBJECT] was old."
 
 
 def space(marked):
-    gold = marked_document(marked)
-    evidence = analyser().linked(analyser().evidence(gold, given_mentions=True))
-    document = AlignedDocument(gold, gold, evidence, list(in_order(gold.mentions)), False)
-    return SearchSpace.of(document, analyser().model.policy)
+    return SearchSpace.of(aligned(marked), analyser().model.policy)
 
 
 def confidence(model, marked):

@@ -6,27 +6,18 @@ from random import Random
 
 import numpy as np
 import pytest
-from marked import marked_document
+from aligning import aligned, analyser
 
-from entity_search.analysis.analyser import Analyser
 from entity_search.analysis.tasks import Output, Tasks
 from entity_search.coref.search import Survivors
 from entity_search.mentions.codes import PRONOUN
 from entity_search.multitask import Recipe, learn
-from entity_search.text.document import in_order
 from entity_search.training import task_weights
-from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument, split
+from entity_search.training.aligned_documents import AlignedCorpus, split
 from entity_search.training.search_spaces import SearchSpace
 
 TYPES = {"goat": "ANIMAL", "van": "OBJECT"}
 TASKS = Tasks(list(TYPES.values()), [], inherits=True)
-analyser = cache(Analyser.load)
-
-
-def aligned(marked):
-    gold = marked_document(marked)
-    evidence = analyser().linked(analyser().evidence(gold, given_mentions=True))
-    return AlignedDocument(gold, gold, evidence, list(in_order(gold.mentions)), False)
 
 
 def chained(document):
