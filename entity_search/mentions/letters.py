@@ -16,12 +16,13 @@ _CLOSING = re.compile(
 _MARGIN = 500  # characters above the greeting and below the signature, for addresses
 
 
-def letter_turns(document: Document) -> list[Turn]:
+def letter_turns(document: Document, n_characters: int | None = None) -> list[Turn]:
     """A text has none unless all of it is one letter, with a greeting, a signature or both.
 
-    The reader's name is a turn of its own, so that the writer's "I" cannot join it.
+    With `n_characters`, only its opening is read. The reader's name is a turn of its own, so that
+    the writer's "I" cannot join it.
     """
-    text = document.text
+    text = document.text[:n_characters]
     if "\n" not in text:
         return []
     greeting = _GREETING.search(text, 0, _MARGIN)

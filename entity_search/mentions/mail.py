@@ -1,10 +1,13 @@
 """Read who wrote each line of a mail, and of the replies that it quotes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..text.document import Document, Mention
-from .turns import NAME_WORD, Turn, label_at
+from .letters import letter_turns
+from .turns import NAME_WORD, Turn, label_at, labels_of
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
@@ -29,7 +32,10 @@ def mail_turns(document: Document) -> list[Turn]:
             turns[-1] = turns[-1]._replace(end=line.end)
         else:
             turns.append(line)
-    return turns if any(turn.label for turn in turns) else []
+    if not any(turn.label for turn in turns):
+        return []
+    is_bare_reply = turns[0].start == 0 and turns[0].label is None
+    return _by_full_names(_under_bare_reply(document, turns) if is_bare_reply else turns)
 
 
 def field_names(document: Document) -> Iterator[int]:
@@ -58,6 +64,36 @@ def _lines(document: Document) -> Iterator[Turn]:
             author = authors.get(depth)
             speaker = author.entity if author else ">" * (depth + 1)
             yield Turn(*document.words_at(*bounds), speaker, author, addressees.get(depth))
+
+
+def _under_bare_reply(document: Document, turns: list[Turn]) -> list[Turn]:
+    """A reply that has no header is to the mail below it, and may be greeted and signed."""
+    reply, *others = turns
+    *greeting, body = letter_turns(document, document.ends[reply.end - 1]) or [reply]
+    answered = next(turn for turn in others if turn.label)
+    found = [*greeting, body._replace(to=body.to or answered.label)]
+    for turn in others:
+        is_answered = turn.speaker == answered.speaker
+        found.append(turn._replace(to=turn.to or body.label) if is_answered else turn)
+    return found
+
+
+def _by_full_names(turns: list[Turn]) -> list[Turn]:
+    """ "Ines" in a greeting or a signature is the one Ines of the headers."""
+    bearers = defaultdict(set)
+    for label in labels_of(turns):
+        for word in label.entity.replace(",", "").split():
+            if word != label.entity:
+                bearers[word].add(label.entity)
+    full_names = {word: min(names) for word, names in bearers.items() if len(names) == 1}
+
+    def full(speaker: str) -> str:
+        return full_names.get(speaker, speaker)
+
+    def in_full(label: Mention | None) -> Mention | None:
+        return label and replace(label, entity=full(label.entity))
+
+    return [Turn(x.start, x.end, full(x.speaker), in_full(x.label), in_full(x.to)) for x in turns]
 
 
 def _label(document: Document, person: re.Match[str]) -> Mention:

@@ -43,9 +43,9 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     for turn in turns:
         speakers[turn.start : turn.end] = [turn.speaker] * (turn.end - turn.start)
     tokens = replace(document, speakers=speakers).tokens()
-    for label in (turn.label for turn in turns if turn.label):
+    for label, end in ((turn.label, turn.end) for turn in turns if turn.label):
         tokens.gaps[label.start] = PARAGRAPH
-        if label.start > turns[-1].end and label.end < len(tokens):  # a signature
+        if end < label.start and label.end < len(tokens):  # a signature
             tokens.gaps[label.end] = PARAGRAPH
     return tokens, turns
 

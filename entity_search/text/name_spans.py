@@ -9,7 +9,8 @@ from .roles import ROLES
 
 # Lower-case words and marks that may stand between two words of one name.
 _PARTICLES = frozenset(
-    "de del della der den di da du la le van von bin ibn al el y - \u2013 & .".split()
+    "de del della der den di da das do dos du la le van von ten ter zu af bin ibn al el y "
+    "- \u2013 & .".split()
 )
 _JOINTS = _PARTICLES | {"of", "the", "for", "and", "on", "upon", "'s", "\u2019s"}
 _SUFFIXES = frozenset("jr jnr junior sr snr senior ii iii iv".split())

@@ -74,6 +74,24 @@ def test_a_mail_and_the_replies_that_it_quotes(line_end):
     assert ["Orla Venn", "me"] in found
 
 
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "On 4 May 2026, Ines Roe <ines@example.org> wrote:\n> My van is yours.",
+        "-----Original Message-----\nFrom: Roe, Ines\nSent: 4 May 2026\n\nMy van is yours.",
+    ],
+)
+def test_a_reply_without_a_header_is_read_as_a_letter(quoted):
+    found = clusters(default_pipeline()(f"Hi Ines,\n\nI thank you.\n\nBest,\nHugo\n\n{quoted}"))
+    assert ["I", "Hugo", "yours"] in found
+    assert ["Ines", "you", "My"] in [[*each[:2], each[-1]] for each in found]
+
+
+def test_an_unsigned_reply_is_to_the_mail_below_it():
+    text = "Did you sell?\n\nOn 4 May 2026, Ines Roe wrote:\n> My van is old."
+    assert ["you", "Ines Roe", "My"] in clusters(default_pipeline()(text))
+
+
 LETTER = """Dear Ms. Roe,
 
 Thank you for your note. I gave it to our agent, Mr. Venn, who will call you.
