@@ -7,12 +7,17 @@ from .turns import NAME_WORD, Turn, label_at
 
 _NAME = rf"(?P<name>{NAME_WORD}(?: {NAME_WORD}){{,3}})"
 _LINE_END = r"[ \t]*\r?$"
-_GREETING = re.compile(rf"(?m)^[ \t]*(?:Dear|Hi|Hello|Hey)(?:,? {_NAME})?[,:!]?{_LINE_END}")
-_CLOSING = re.compile(
-    r"(?m)^[ \t]*(?i:(?:(?:with|best|kind|warm|many|very|all the) ){,2}"
+_HELLO = "(?:Dear|Hi|Hello|Hey)"
+_FAREWELL = (
+    r"(?i:(?:(?:with|best|kind|warm|many|very|all the) ){,2}"
     r"(?:regards|wishes|thanks|thank you|love|best|cheers|(?:yours )?(?:sincerely|faithfully|truly)"
-    rf"|(?:sincerely )?yours))[,.!]?{_LINE_END}\s{{1,12}}{_NAME}{_LINE_END}"
+    r"|(?:sincerely )?yours))"
 )
+_GREETING = re.compile(rf"(?m)^[ \t]*{_HELLO}(?:,? {_NAME})?[,:!]?{_LINE_END}")
+_CLOSING = re.compile(rf"(?m)^[ \t]*{_FAREWELL}[,.!]?{_LINE_END}\s{{1,12}}{_NAME}{_LINE_END}")
+# At the very ends of a note, neither needs lines of its own. But "Thanks, Hugo" may be to Hugo.
+_SHORT_GREETING = re.compile(rf"\s*{_HELLO} {_NAME}[,!] ")
+_SHORT_CLOSING = re.compile(rf"(?:(?<=\n)|(?<=[.!?] ))(?!Thank|Many){_FAREWELL}, {_NAME}\s*\Z")
 _MARGIN = 500  # characters above the greeting and below the signature, for addresses
 
 
@@ -23,10 +28,9 @@ def letter_turns(document: Document, n_characters: int | None = None) -> list[Tu
     the writer's "I" cannot join it.
     """
     text = document.text[:n_characters]
-    if "\n" not in text:
-        return []
-    greeting = _GREETING.search(text, 0, _MARGIN)
-    closing = _CLOSING.search(text, len(text) - _MARGIN)
+    foot = len(text) - _MARGIN
+    greeting = _GREETING.search(text, 0, _MARGIN) or _SHORT_GREETING.match(text, 0, _MARGIN)
+    closing = _CLOSING.search(text, foot) or _SHORT_CLOSING.search(text, foot)
     if not (greeting or closing):
         return []
     start, end = greeting.end() if greeting else 0, closing.start() if closing else len(text)

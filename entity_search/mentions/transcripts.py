@@ -15,9 +15,11 @@ _BLANK = r"[^\S\r\n]"
 _DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? "
 _TIME = rf"[\[(]?(?:{_DATE})?\d\d?:\d\d(?::\d\d)?(?:{_BLANK}?[AaPp][Mm])?[\])]?(?: -)?"
 _NAME = rf"[^\W\d_][\w.'\u2019\u0300-\u036f-]*(?:{_BLANK}[\w.'\u2019\u0300-\u036f-]+){{0,3}}"
+# As a chat program shows it, on a line with the name, above the message.
+_TIME_ABOVE = rf"{_BLANK}{{1,4}}(?:[\u2014-] )?(?:(?:Today|Yesterday) at )?{_TIME}{_BLANK}*\r?$"
 _TURN = re.compile(
     rf"(?:^|(?<=\r)){_BLANK}*(?P<time>{_TIME} )?(?P<angle><)?(?P<name>{_NAME})"
-    rf"(?(angle)>|(?P<later_time> {_TIME})?:)(?=\s)",
+    rf"(?(angle)>|(?:(?P<later_time> {_TIME})?:|{_TIME_ABOVE}))(?=\s)",
     re.MULTILINE,
 )
 _HEADINGS = frozenset(
@@ -61,8 +63,10 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
 
     A name in lower case needs a chat log's time or angle brackets.
     """
-    labels = []
-    for match in _TURN.finditer(document.text):
+    labels, matches = [], list(_TURN.finditer(document.text))
+    for match, following in zip(matches, [*matches[1:], None], strict=False):
+        if following and document.text[match.end() : following.start()].isspace():  # a timetable
+            continue
         start, end = document.words_at(*match.span("name"))
         words = tokens.words[start:end]
         is_logged = match["time"] or match["angle"] or match["later_time"]

@@ -87,6 +87,20 @@ def test_a_reply_without_a_header_is_read_as_a_letter(quoted):
     assert ["Ines", "you", "My"] in [[*each[:2], each[-1]] for each in found]
 
 
+def test_a_note_on_one_line():
+    found = clusters(default_pipeline()("Hi Ines, I got your parcel. Love, Hugo"))
+    assert found == [["Ines", "your"], ["I", "Hugo"]]
+
+
+@pytest.mark.parametrize("time", ["  10:02 AM", " \u2014 Today at 10:02", " [10:02]"])
+def test_a_chat_with_each_name_above_its_message(time):
+    text = (
+        f"Ines Roe{time}\nI sold it.\nHugo Fox{time}\nTell me why.\nInes Roe{time}\nMy boat sank."
+    )
+    found = clusters(default_pipeline()(text))
+    assert ["Ines Roe", "I", "Ines Roe", "My"] in found and ["Hugo Fox", "me"] in found
+
+
 def test_an_unsigned_reply_is_to_the_mail_below_it():
     text = "Did you sell?\n\nOn 4 May 2026, Ines Roe wrote:\n> My van is old."
     assert ["you", "Ines Roe", "My"] in clusters(default_pipeline()(text))
@@ -128,6 +142,8 @@ def test_an_unsigned_letter_is_not_from_its_reader():
         "Ines: I sold the van.",
         "Ines Roe wrote:\nI sold the van.",
         "From: Oslo\nI took the ferry.",
+        "Lunch 12:30\nKeynote 13:30\nWe hope that you can come.",
+        "I got it. Thanks, Hugo",
     ],
 )
 def test_not_every_colon_is_a_turn(text):
