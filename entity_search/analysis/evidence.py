@@ -14,12 +14,12 @@ from ..mentions.codes import PRONOUN
 from ..mentions.dialogue import parties
 from ..mentions.hints import with_hints
 from ..mentions.known import mark_known
-from ..mentions.mail import field_names
 from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import defined_aliases, stated_aliases
+from ..mentions.transcripts import layout_words
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
@@ -90,7 +90,7 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
     marked: dict[int, Mention] = {}
     if known:
         marked, n_strings = mark_known(document, known, profiles, n_strings)
-    no_prose = document.literals.union(field_names(document) if turns and not given else ())
+    no_prose = document.literals.union(layout_words(document) if turns and not given else ())
     is_hidden = np.array([head in no_prose for head in mentions.heads.tolist()], bool)
     is_hidden[list(marked)] = False
     graph = MentionGraph(

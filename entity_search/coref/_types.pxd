@@ -94,7 +94,7 @@ cdef struct Profile:
     int voice  # of a speaker's label and unquoted "I": a string that stands for the speaker
     int hint  # the mention, earlier or later, that a rule of English would join it to
     int hint_kind
-    int said_by  # of a "you": a mention of who says it, whom it is unlikely to mean
+    int said_by  # of "you", "he" or "she": a mention of who says it, whom it is unlikely to mean
     int link  # a string that stands for its likeliest entry
     float link_share
     int is_skipped  # the corpus wants no such mention, so it takes no part in the search

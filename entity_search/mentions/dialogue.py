@@ -1,4 +1,4 @@
-"""Hint at who "I" and "you" are, where the text says who speaks and who is spoken to."""
+"""Hint at who "I" and "you" are, and "he" is not, where the text says who speaks to whom."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from .codes import (
 from .hints import Hint
 from .turns import Turn
 
-_I, _YOU = PRONOUNS["i"].lemma, PRONOUNS["you"].lemma
+_I, _YOU, _HE, _SHE = (PRONOUNS[word].lemma for word in ("i", "you", "he", "she"))
 _REACH = 10  # words between a quotation and its verb of speech
 _PAUSES = frozenset('",.!?;:') | {"--", "\u2014", "oh", "dear"}
 
@@ -42,7 +42,7 @@ class _Utterance(NamedTuple):
 
 
 def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator[Hint]:
-    if not (turns or tokens.quoted) or not is_among(profiles["pronoun"], _I, _YOU).any():
+    if not (turns or tokens.quoted) or not is_among(profiles["pronoun"], _I, _YOU, _HE, _SHE).any():
         return
     reader = _Reader(tokens, profiles)
     yield from reader.narrator()
@@ -51,9 +51,9 @@ def parties(tokens: Tokens, profiles: np.ndarray, turns: list[Turn]) -> Iterator
             if reader.pronouns[i] == _I:
                 yield Hint(i, said.speaker, said.speaker_kind)
             elif reader.pronouns[i] == _YOU:
-                if said.speaker_kind == SPEAKER:
-                    yield Hint(i, said.speaker, NOT_THE_SPEAKER)
                 yield Hint(i, said.addressee, said.addressee_kind)
+            if reader.pronouns[i] in (_YOU, _HE, _SHE) and said.speaker_kind == SPEAKER:
+                yield Hint(i, said.speaker, NOT_THE_SPEAKER)
 
 
 class _Reader:

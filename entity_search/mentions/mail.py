@@ -1,13 +1,11 @@
 """Read who wrote each line of a mail, and of the replies that it quotes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..text.document import Document, Mention
 from .letters import letter_turns
-from .turns import NAME_WORD, Turn, label_at, labels_of
+from .turns import NAME_WORD, Turn, label_at
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
@@ -35,7 +33,7 @@ def mail_turns(document: Document) -> list[Turn]:
     if not any(turn.label for turn in turns):
         return []
     is_bare_reply = turns[0].start == 0 and turns[0].label is None
-    return _by_full_names(_under_bare_reply(document, turns) if is_bare_reply else turns)
+    return _under_bare_reply(document, turns) if is_bare_reply else turns
 
 
 def field_names(document: Document) -> Iterator[int]:
@@ -76,24 +74,6 @@ def _under_bare_reply(document: Document, turns: list[Turn]) -> list[Turn]:
         is_answered = turn.speaker == answered.speaker
         found.append(turn._replace(to=turn.to or body.label) if is_answered else turn)
     return found
-
-
-def _by_full_names(turns: list[Turn]) -> list[Turn]:
-    """ "Ines" in a greeting or a signature is the one Ines of the headers."""
-    bearers = defaultdict(set)
-    for label in labels_of(turns):
-        for word in label.entity.replace(",", "").split():
-            if word != label.entity:
-                bearers[word].add(label.entity)
-    full_names = {word: min(names) for word, names in bearers.items() if len(names) == 1}
-
-    def full(speaker: str) -> str:
-        return full_names.get(speaker, speaker)
-
-    def in_full(label: Mention | None) -> Mention | None:
-        return label and replace(label, entity=full(label.entity))
-
-    return [Turn(x.start, x.end, full(x.speaker), in_full(x.label), in_full(x.to)) for x in turns]
 
 
 def _label(document: Document, person: re.Match[str]) -> Mention:

@@ -1,5 +1,6 @@
 """What the form of a name says of its type, whatever the encoder thinks."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -13,6 +14,10 @@ from ..text.tokens import Tokens
 from .possessive_names import ENDING
 
 _MAX_TOWN = 3  # words
+_WEEKDAYS = frozenset("Mon Tue Tues Wed Thu Thur Thurs Fri Sat Sun".split())
+_DATE = re.compile(
+    r"[., ]*(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*\.? ?)?\d\d?(?!\d)"
+)
 _RULED_OUT = -9.0  # a log-probability
 
 
@@ -20,7 +25,11 @@ def type_by_names(
     types: Floats, labels: Sequence[str], tokens: Tokens, spans: Ints, heads: Ints, names: Ints
 ) -> None:
     """Change the log-probabilities of the mentions' `types`."""
-    sure = {"ORGANIZATION": _firms(tokens, spans, heads), "PLACE": _towns_and_states(tokens, heads)}
+    sure = {
+        "ORGANIZATION": _firms(tokens, spans, heads),
+        "PLACE": _towns_and_states(tokens, heads),
+        "TIME": _short_weekdays(tokens, heads),
+    }
     for type, mentions in sure.items():
         if mentions and type in labels:
             types[mentions] = np.where([label == type for label in labels], 0, _RULED_OUT)
@@ -56,6 +65,16 @@ def _towns_and_states(tokens: Tokens, heads: Ints) -> list[int]:
 def _is_short_state(word: str) -> bool:
     is_cut_short = word.endswith(".") and word[1:-1].islower()
     return is_cut_short and region_called(word) not in ("", word[:-1])
+
+
+def _short_weekdays(tokens: Tokens, heads: Ints) -> list[int]:
+    """Those before a date, as in "Mon, 3 Mar". Elsewhere "Sun" may be anything."""
+    return [
+        row
+        for row, head in enumerate(heads.tolist())
+        if tokens.words[head].rstrip(".") in _WEEKDAYS
+        and _DATE.match(tokens.text(head + 1, head + 6))
+    ]
 
 
 def _possessive_names(tokens: Tokens, names: Ints, heads: Ints) -> list[int]:

@@ -1,14 +1,15 @@
 """Read who speaks in a transcript, a chat log, a mail or a letter."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..text.document import Document, Mention
 from ..text.lexicon import PRONOUNS
 from ..text.tokens import PARAGRAPH, Tokens
 from .letters import letter_turns
-from .mail import mail_turns
-from .turns import Turn
+from .mail import field_names, mail_turns
+from .turns import Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
 _BLANK = r"[^\S\r\n]"
@@ -17,9 +18,10 @@ _TIME = rf"[\[(]?(?:{_DATE})?\d\d?:\d\d(?::\d\d)?(?:{_BLANK}?[AaPp][Mm])?[\])]?(
 _NAME = rf"[^\W\d_][\w.'\u2019\u0300-\u036f-]*(?:{_BLANK}[\w.'\u2019\u0300-\u036f-]+){{0,3}}"
 # As a chat program shows it, on a line with the name, above the message.
 _TIME_ABOVE = rf"{_BLANK}{{1,4}}(?:[\u2014-] )?(?:(?:Today|Yesterday) at )?{_TIME}{_BLANK}*\r?$"
+_ROLE = r", [A-Z][A-Z ,.&'-]{1,60}"  # "INES ROE, HOST:"
 _TURN = re.compile(
     rf"(?:^|(?<=\r)){_BLANK}*(?P<time>{_TIME} )?(?P<angle><)?(?P<name>{_NAME})"
-    rf"(?(angle)>|(?:(?P<later_time> {_TIME})?:|{_TIME_ABOVE}))(?=\s)",
+    rf"(?(angle)>|(?:(?:(?P<later_time> {_TIME})|{_ROLE})?:|{_TIME_ABOVE}))(?=\s)",
     re.MULTILINE,
 )
 _HEADINGS = frozenset(
@@ -41,7 +43,7 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     turns = mail_turns(document) or _labelled_turns(document, tokens) or letter_turns(document)
     if not turns:
         return tokens, []
-    speakers = [""] * len(document)
+    turns, speakers = by_full_names(turns), [""] * len(document)
     for turn in turns:
         speakers[turn.start : turn.end] = [turn.speaker] * (turn.end - turn.start)
     tokens = replace(document, speakers=speakers).tokens()
@@ -50,6 +52,14 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
         if end < label.start and label.end < len(tokens):  # a signature
             tokens.gaps[label.end] = PARAGRAPH
     return tokens, turns
+
+
+def layout_words(document: Document) -> Iterator[int]:
+    """In a text that has turns: the names of a mail's fields, and all of a label but its name."""
+    yield from field_names(document)
+    for found in _TURN.finditer(document.text):
+        yield from range(*document.words_at(found.start(), found.start("name")))
+        yield from range(*document.words_at(found.end("name"), found.end()))
 
 
 def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:

@@ -1,6 +1,9 @@
 """A stretch of a transcript, a chat or a mail that is in one person's words."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..text.document import Document, Mention
@@ -24,3 +27,26 @@ def labels_of(turns: list[Turn]) -> list[Mention]:
     """Each once, in order. A label's `entity` is its bearer's `speaker`."""
     labels = {(x.start, x.end): x for turn in turns for x in (turn.label, turn.to) if x}
     return [labels[span] for span in sorted(labels)]
+
+
+def by_full_names(turns: list[Turn]) -> list[Turn]:
+    """A label "ROE" is the one "INES ROE" of the others, unless the two answer each other."""
+    bearers = defaultdict(set)
+    for label in labels_of(turns):
+        for word in label.entity.replace(",", "").split():
+            if word != label.entity:
+                bearers[word].add(label.entity)
+    exchanges = {frozenset(pair) for pair in pairwise(turn.speaker for turn in turns)}
+    full_names = {
+        word: name
+        for word, (name, *others) in bearers.items()
+        if not others and {word, name} not in exchanges
+    }
+
+    def full(speaker: str) -> str:
+        return full_names.get(speaker, speaker)
+
+    def in_full(label: Mention | None) -> Mention | None:
+        return label and replace(label, entity=full(label.entity))
+
+    return [Turn(x.start, x.end, full(x.speaker), in_full(x.label), in_full(x.to)) for x in turns]

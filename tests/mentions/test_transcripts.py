@@ -1,5 +1,5 @@
 import pytest
-from pipelines import default_pipeline
+from pipelines import clusters, default_pipeline
 
 from entity_search.mentions.transcripts import read_transcript
 from entity_search.text.tokenizer import tokenize
@@ -25,3 +25,32 @@ def test_a_header_has_only_its_people_s_names(model):
     doc = default_pipeline(model=model)(f"{header}\n\nI sold them.")
     assert [ent.text for ent in doc.ents] == ["Ana Ruiz", "Ben Fox"]
     assert not {"Subject", "Re"} & {mention.text for mention in doc.spans["mentions"]}
+
+
+@pytest.mark.parametrize(
+    ("labels", "speakers"),
+    [
+        (["INES ROE, HOST", "BEN FOX", "ROE", "FOX"], ["ines roe", "ben fox"] * 2),
+        (["LADY ROE", "ROE", "LADY ROE"], ["lady roe", "roe", "lady roe"]),
+        (["INES ROE", "BEN ROE", "FOX", "ROE"], ["ines roe", "ben roe", "fox", "roe"]),
+    ],
+)
+def test_a_surname_stands_for_the_one_fuller_label(labels, speakers):
+    _, turns = read_transcript(tokenize("", "".join(f"{x}: I agree.\n" for x in labels)))
+    assert [turn.speaker for turn in turns] == speakers
+
+
+def test_a_turn_s_time_is_no_mention():
+    text = "Ana Ruiz  10:02 AM\nCan we meet at 10:30\nBen Fox  10:03 AM\nI think so."
+    doc = default_pipeline()(text)
+    assert not any("AM" in span.text for span in doc.spans["mentions"])
+
+
+def test_a_speaker_s_he_is_someone_else():
+    text = "[10:02] Ana: Can we meet?\n[10:03] Ben: I think he is off today.\n[10:05] Ana: I see."
+    assert ["Ben", "I"] in clusters(default_pipeline()(text))
+
+
+def test_a_short_weekday_is_a_time():
+    doc = default_pipeline()("Yes.\n\nOn Tue, Feb 4 at 10:12, Ana Ruiz wrote:\n> Did you sign?")
+    assert [ent.text for ent in doc.ents if ent.label_ != "TIME"] == ["Ana Ruiz"]
