@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from ..text.document import Document, Mention
 from ..text.lexicon import PRONOUNS
@@ -57,7 +58,7 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
 def layout_words(document: Document) -> Iterator[int]:
     """In a text that has turns: the names of a mail's fields, and all of a label but its name."""
     yield from field_names(document)
-    for found in _TURN.finditer(document.text):
+    for found in _turn_openings(document.text):
         yield from range(*document.words_at(found.start(), found.start("name")))
         yield from range(*document.words_at(found.end("name"), found.end()))
 
@@ -69,23 +70,32 @@ def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:
 
 
 def _labels(document: Document, tokens: Tokens) -> list[Mention]:
-    """A transcript has two speakers or more, who fill most of the text and say "I" or "you".
-
-    A name in lower case needs a chat log's time or angle brackets.
-    """
-    labels, matches = [], list(_TURN.finditer(document.text))
-    for match, following in zip(matches, [*matches[1:], None], strict=False):
-        if following and document.text[match.end() : following.start()].isspace():  # a timetable
-            continue
-        start, end = document.words_at(*match.span("name"))
-        words = tokens.words[start:end]
-        is_logged = match["time"] or match["angle"] or match["later_time"]
-        is_name = is_logged or not any(word[:1].islower() for word in words)
-        if is_name and words and words[0].lower() not in _HEADINGS and end < len(document):
-            labels.append(Mention(start, end, tokens.text(start, end).lower()))
+    """A transcript has two speakers or more, who fill most of the text and say "I" or "you"."""
+    spans = (document.words_at(*found.span("name")) for found in _turn_openings(document.text))
+    labels = [
+        Mention(start, end, tokens.text(start, end).lower())
+        for start, end in spans
+        if start < end < len(document)
+    ]
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
     takes_turns = len(labels) >= 1.5 * n_speakers or len(document) < 60 * len(labels) < 360
     talks = any(word in PRONOUNS and PRONOUNS[word].person in (1, 2) for word in tokens.lower)
     return labels if takes_turns and talks and len(document) < 500 * len(labels) else []
+
+
+def _turn_openings(text: str) -> Iterator[re.Match[str]]:
+    """Each has words before the next, unlike the lines of a timetable."""
+    openings = [found for found in _TURN.finditer(text) if _has_a_name(found)]
+    for found, following in zip_longest(openings, openings[1:]):
+        if not (following and text[found.end() : following.start()].isspace()):
+            yield found
+
+
+def _has_a_name(found: re.Match[str]) -> bool:
+    """One in lower case needs a chat log's time or angle brackets."""
+    words = found["name"].split()
+    is_logged = found["time"] or found["angle"] or found["later_time"]
+    is_name = is_logged or not any(word[:1].islower() for word in words)
+    return bool(is_name) and words[0].lower() not in _HEADINGS
