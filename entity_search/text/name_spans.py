@@ -14,6 +14,7 @@ _PARTICLES = frozenset(
 )
 _JOINTS = _PARTICLES | {"of", "the", "for", "and", "on", "upon", "'s", "\u2019s"}
 _SUFFIXES = frozenset("jr jnr junior sr snr senior ii iii iv".split())
+_AROUND_A_NICKNAME = frozenset({'""', "''", "()", "\u201c\u201d", "\u2018\u2019"})
 _NOT_NAMES = frozenset("the a an this that my our your his her their its dear poor oh".split())
 
 
@@ -25,12 +26,14 @@ def name_span(
     def is_name(i: int) -> bool:
         return words[i][:1].isupper() and words[i].lower() not in _NOT_NAMES
 
+    nickname = inner_nickname(words, start, end) if is_person else range(0)
+
     def reach(step: int, limit: int, joints: frozenset[str]) -> int:
         edge = head
         for i in range(head + step, limit, step):
             if is_name(i) or (words[i].isdecimal() and abs(i - edge) == 1 and not is_person):
                 edge = i
-            elif words[i].lower() not in joints or abs(i - edge) > 2:
+            elif (words[i].lower() not in joints and i not in nickname) or abs(i - edge) > 2:
                 break
         return edge
 
@@ -42,6 +45,15 @@ def name_span(
     first = reach(-1, start - 1, _PARTICLES if is_person else _JOINTS)
     last = reach(1, end, _PARTICLES if is_person else _JOINTS) + 1
     return (_after_office(words, start, first, last) if is_person else first), last
+
+
+def inner_nickname(words: Sequence[str], start: int, end: int) -> range:
+    """Where "Olly" stands with its marks in 'Orla "Olly" Venn'. It may be nowhere."""
+    for i in range(start + 1, end - 3):
+        is_marked = words[i] + words[i + 2] in _AROUND_A_NICKNAME
+        if is_marked and all(word[:1].isupper() for word in words[i - 1 : i + 4 : 2]):
+            return range(i, i + 3)
+    return range(0)
 
 
 def _after_office(words: Sequence[str], start: int, first: int, end: int) -> int:

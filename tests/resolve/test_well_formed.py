@@ -169,3 +169,23 @@ def test_a_name_takes_no_second_possessive_ending(marked, expected):
     assert resolve(document).text == (
         f"Hobday's sold it. {expected}" if expected else document.text
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "marked", "expected"),
+    [
+        ('[Orla "Olly" Venn|1] sang. ', "[She|1] left.", "Orla Venn left."),
+        ("[^Orla (Olly) Venn|1] sang. ", "[She|1] left.", "Orla Venn left."),
+        ("I met [King ^Aldo I.|1] ", "[His|1] horse left.", "King Aldo I's horse left."),
+        ("[Our Company|1 ORGANIZATION] grew. ", "I like [it|1].", "I like the Company."),
+        (
+            "May 2002\n[The Wool Board|1 ORGANIZATION] sued. ",
+            "So [it|1] won.",
+            "So the Wool Board won.",
+        ),
+        ("Police hold [man|1]. ", "[He|1] ran.", "The man ran."),
+        ('[The potters|2] ask "is [[my|2] son|1] well?" ', "[He|1] ran.", None),
+    ],
+)
+def test_a_name_reads_well_in_another_place(first, marked, expected):
+    assert after(first, marked) == expected

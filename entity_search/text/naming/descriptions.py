@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable
 
-from ..document import Mention
+from ..document import PERSON_TYPES, Mention
 from ..lexicon import DETERMINERS, FUNCTION_WORDS, POSSESSIVE_DETERMINERS, PRONOUNS
 from .phrases import GENITIVES, POSTMODIFIERS, Phrases, head_of
 
 MAX_WORDS = 7  # of a phrase that is kept whole
 
-_DETERMINING = DETERMINERS | POSSESSIVE_DETERMINERS | GENITIVES
 # "The" takes their place, once the thing has been spoken of.
 _INDEFINITE = frozenset("a an some several many most such another".split())
+_DETERMINING = DETERMINERS | POSSESSIVE_DETERMINERS | GENITIVES | _INDEFINITE | {"one"}
 # "Every sailor packed his bag" does not mean that he packed every sailor's.
 _QUANTIFIERS = frozenset(
     "no every each any either neither what which who whoever whatever none nobody nothing anybody "
@@ -40,11 +40,15 @@ def by_merit(phrases: Phrases, mentions: list[Mention]) -> list[Mention]:
     }
 
     def lacks_article(mention: Mention) -> bool:
-        start, head = mention.start, head_of(mention)
-        is_bare = _DETERMINING.isdisjoint(phrases.lower[start:head])
-        return is_bare and not mention.plural and phrases.lower[head] in determined
+        return _is_bare(phrases, mention) and phrases.lower[head_of(mention)] in determined
 
     return sorted(mentions, key=lambda m: (lacks_article(m), -m.entity_confidence))
+
+
+def _is_bare(phrases: Phrases, mention: Mention) -> bool:
+    """A singular without a determiner."""
+    before = phrases.lower[mention.start : head_of(mention)]
+    return not mention.plural and _DETERMINING.isdisjoint(before)
 
 
 def description(
@@ -65,7 +69,9 @@ def description(
         is_whole = rest and is_simple and _is_short(phrases, start, limit)
         return spelled(phrases, mention, limit, name_of, definite=definite) if is_whole else None
     if _is_short(phrases, start, end) and POSTMODIFIERS.isdisjoint(_spaced(phrases, start, end)):
-        return spelled(phrases, mention, end, name_of, definite=definite)
+        words = spelled(phrases, mention, end, name_of, definite=definite)
+        needs_article = definite and mention.type in PERSON_TYPES and _is_bare(phrases, mention)
+        return f"the {words}" if words and needs_article and words.islower() else words
     noun = head
     while noun - 1 > start and phrases.words[noun - 1] == "-" and not phrases.gap(noun):
         noun -= 2

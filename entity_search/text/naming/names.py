@@ -138,6 +138,8 @@ class Names:
         is_we = word in ("we", "us", "our")  # too vague to be named
         if name is None or is_we or pronoun.entity_confidence < DOUBTFUL:
             return None
+        if name.plural and word in ("i", "me", "my", "his", "her"):
+            return None
         is_narrated = self.phrases.tokens.quotes[pronoun.start] < 0
         if word in ("my", "your") and is_narrated and not name.proper:
             return None  # "my father" says more than "the child's father"

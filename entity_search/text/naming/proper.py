@@ -3,13 +3,15 @@
 import re
 
 from ..document import PERSON_TYPES, Mention
-from ..lexicon import FUNCTION_WORDS, TITLE_GENDERS, TITLES
-from ..name_spans import last_title, name_span
+from ..lexicon import FUNCTION_WORDS, POSSESSIVE_DETERMINERS, TITLE_GENDERS, TITLES
+from ..name_spans import inner_nickname, last_title, name_span
 from .phrases import Phrases, head_of
 
-_ROMAN = re.compile("[IVX]+")
+_ROMAN = re.compile(r"[IVX]+\.?")
+_STOP_AFTER_NUMERAL = re.compile(r"(?<= [IVX])\.$")  # the tokeniser takes "I." for an initial
 _VOWEL = re.compile("[AEIOUY]")
 _JOINTS = frozenset("of the and for de".split())
+_FOR_AN_ARTICLE = POSSESSIVE_DETERMINERS | {"this", "that", "these", "those"}
 _CODE = re.compile(r'[="<>|{}\[\]\\]')
 _MAX_PERSONAL_WORDS = 7
 _LONGEST_ACRONYM = 5  # among several words in capitals
@@ -26,9 +28,15 @@ def proper_span(phrases: Phrases, mention: Mention) -> tuple[int, int]:
     )
     paragraphs = phrases.tokens.paragraphs
     is_a_guess = not mention.name and "".join(phrases.words[start:end]).islower()
-    if is_a_guess or paragraphs[start] != paragraphs[end - 1] or not phrases.is_plain(start, end):
+    is_plain = all(phrases.is_plain(i, i + 1) for i in _without_nickname(phrases, start, end))
+    if is_a_guess or paragraphs[start] != paragraphs[end - 1] or not is_plain:
         return head, head + 1
     return _without_honours(phrases, start, end) if person else (start, end)
+
+
+def _without_nickname(phrases: Phrases, start: int, end: int) -> list[int]:
+    nickname = inner_nickname(phrases.words, start, end)
+    return [i for i in range(start, end) if i not in nickname]
 
 
 def _without_honours(phrases: Phrases, start: int, end: int) -> tuple[int, int]:
@@ -60,9 +68,9 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
     parts = (
         " " * bool(phrases.gap(i))
         + (_lowered(phrases, i) if phrases.words[i] in shouted else phrases.text(i, i + 1))
-        for i in range(start, end)
+        for i in _without_nickname(phrases, start, end)
     )
-    name = "".join(parts).strip()
+    name = _STOP_AFTER_NUMERAL.sub("", "".join(parts).strip())
     is_too_long = person and len(name.split()) > _MAX_PERSONAL_WORDS
     return "" if is_too_long or _CODE.search(name) else name
 
@@ -83,10 +91,13 @@ def article(phrases: Phrases, mention: Mention) -> str:
     start, end = proper_span(phrases, mention)
     if all(word in TITLES for word in phrases.lower[start:end]):  # "Senator"
         return "the "
-    if start == mention.start or phrases.lower[start - 1] != "the":
+    before = phrases.words[start - 1] if start > mention.start else ""
+    if before.lower() in _FOR_AN_ARTICLE and not is_person(phrases, mention):  # "our Company"
+        return "the "
+    if before.lower() != "the":
         return ""
-    is_its_own = phrases.words[start - 1] == "The" and not phrases.opens_sentence(start - 1)
-    return "The " if is_its_own else "the "
+    is_opening = phrases.opens_sentence(start - 1) or "\n" in phrases.gap(start - 1)
+    return "The " if before == "The" and not is_opening else "the "
 
 
 def own_words(name: str) -> list[str]:
