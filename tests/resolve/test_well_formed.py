@@ -183,6 +183,8 @@ def test_a_name_takes_no_second_possessive_ending(marked, expected):
             "So [it|1] won.",
             "So the Wool Board won.",
         ),
+        ("[NGOs|1 ORGANIZATION] met. ", "[Their|1] plan failed.", "NGOs' plan failed."),
+        ("[Various kilns|1 OBJECT nominal] broke. ", "I mended [them|1].", "I mended the kilns."),
         ("Police hold [man|1]. ", "[He|1] ran.", "The man ran."),
         ('[The potters|2] ask "is [[my|2] son|1] well?" ', "[He|1] ran.", None),
     ],

@@ -10,7 +10,7 @@ from .phrases import GENITIVES, POSTMODIFIERS, Phrases, head_of
 MAX_WORDS = 7  # of a phrase that is kept whole
 
 # "The" takes their place, once the thing has been spoken of.
-_INDEFINITE = frozenset("a an some several many most such another".split())
+_INDEFINITE = frozenset("a an some several various numerous certain many most such another".split())
 _DETERMINING = DETERMINERS | POSSESSIVE_DETERMINERS | GENITIVES | _INDEFINITE | {"one"}
 # "Every sailor packed his bag" does not mean that he packed every sailor's.
 _QUANTIFIERS = frozenset(

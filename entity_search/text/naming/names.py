@@ -129,7 +129,8 @@ class Names:
             return None
         if may_be_several and is_person(phrases, mention) and is_first_conjunct(phrases, mention):
             return None
-        plural = mention.plural and words[-1] in "sS"
+        is_plural_acronym = words[-1] == "s" and words[-3:-1].isupper()  # "NGOs"
+        plural = is_plural_acronym or (mention.plural and words[-1] in "sS")
         return Name(words, mention, plural, True, article(phrases, mention))
 
     def _of_pronoun(self, pronoun: Mention, depth: int) -> str | None:
