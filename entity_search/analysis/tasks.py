@@ -68,8 +68,8 @@ class Tasks:
         self._type_class = space.add("type and class", [TYPE, LINK], types, [*CLASSES, "unknown"])
 
     def prior(self) -> dict[str, float]:
-        """Before any learning, each task follows its own classifier, and a mention leans
-        towards its antecedent's type and link."""
+        """Before any learning, each task follows its own classifier, a mention leans towards
+        its antecedent's type and link, and its type and its entry's class lean to each other."""
         blocks = [
             (self._score[COREF], 2.0),  # its classifier has weighed types and links already
             (self._score[TYPE], 0.5),
@@ -79,6 +79,7 @@ class Tasks:
             (self._link_pair[:, _DIFFERENT], -1.0),
             (self._link_pair[:, _ONLY_ANTECEDENT], -0.5 * self.inherits),
             (self._inherited[:, 1], -0.5),
+            (self._class_fit[:1], -1.0),
         ]
         return {self.space.names[i]: weight for ids, weight in blocks for i in ids.ravel()}
 

@@ -30,6 +30,9 @@ _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
 # Doubtful mentions include "Mary and John", which "they" needs. So dropping more of them than the
 # encoder does has to gain more CoNLL F1 than a few documents can by chance.
 _DROPPING_MARGIN = 0.5
+# A wrong merge does more harm in a book than in the documents that tune its cost. So each point by
+# which merges are made cheaper has to gain this much.
+_MERGING_MARGIN = 0.5
 _MIN_TUNING_MENTIONS = 1000
 
 
@@ -142,6 +145,7 @@ def tune_policy(
         for each in (replace(thresholds, in_entity=x) for x in _KEEP_IN_ENTITY):
             guesses = [clustered(*pair, each) for pair in zip(held_out, clusters, strict=True)]
             margin = _DROPPING_MARGIN if each.in_entity > MIN_CONFIDENCE else 0
+            margin += _MERGING_MARGIN * max(-cost, 0)
             scores.append((conll(golds, guesses) - margin, cost, each))
     return max(scores, key=lambda item: item[0])[1:]
 

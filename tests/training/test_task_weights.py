@@ -91,3 +91,13 @@ def test_only_documents_that_are_new_to_the_encoder_are_stacked():
     assert sorted(sum(folds, [])) == list(range(1, 30, 2))
     others, own = split(range(30), folds[0])
     assert len(own) == 5 and sorted(others + own) == list(range(30))
+
+
+def test_a_sure_link_decides_a_doubtful_type():
+    document, types = aligned("[The Danube|1] is long."), analyser().model.tasks.types
+    shares = [[{"PERSON": 0.6, "PLACE": 0.3}.get(type, 0.01) for type in types]]
+    evidence = replace(document.evidence, types=np.log(shares, dtype=np.float32))
+    tasks, survivors = Tasks(types, [], inherits=True), chained(document).survivors
+    problem = tasks.problem(evidence, survivors, tasks.link_options(evidence, survivors))
+    output = Output.of(learn(tasks.space, [], Recipe(), tasks.prior())(problem))
+    assert types[output.types[0]] == "PLACE"
