@@ -9,7 +9,7 @@ from ..encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
 from ..text.arrays import Floats, Ints
 
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
-_INITIAL = re.compile(r"[A-Z]\.")
+_OPENS_A_NAME = re.compile(r"[A-Z]\.|(?:Mr|Mrs|Ms|Miss|Dr)\.?")
 _JOINTS = frozenset({"of", "the", "for", "and", ","})
 
 
@@ -17,7 +17,7 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     """Rows (start, end), in order. No name runs from one segment into the next.
 
     A word's doubt about a name's type is no doubt that it is in one, so the types are summed.
-    An initial alone is no name, though its full stop may look like the end of a sentence.
+    An initial or a Mrs alone is no name, though a full stop may look like the end of a sentence.
     Nor does a name begin or end with a word that joins two of its parts.
     """
     probabilities = np.exp(log_probabilities)
@@ -25,7 +25,7 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     continues = probabilities[:, _CONTINUES].sum(1) > probabilities[:, _BEGINS].sum(1)
     continues[0] = False
     for i in np.flatnonzero(is_inside[:-1] & ~continues[:-1]).tolist():
-        continues[i + 1] |= bool(_INITIAL.fullmatch(words[i]))
+        continues[i + 1] |= bool(_OPENS_A_NAME.fullmatch(words[i]))
     for i in np.flatnonzero(is_inside[:-1] & continues[:-1]).tolist():
         continues[i + 1] |= words[i] in ("of", "the")
     continues[1:] &= is_inside[1:] & is_inside[:-1] & (segments[1:] == segments[:-1])

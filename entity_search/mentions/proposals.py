@@ -12,6 +12,7 @@ from ..text.document import Document, Mention
 from ..text.tokens import Tokens
 from .gazetteer import Gazetteer
 from .name_tagging import tagged_names
+from .quoted_spans import paired_marks, with_paired_marks
 from .span_features import word_features
 from .span_finder import SpanFinder
 from .spans import anchored, detect, with_names, without_wrong_cuts
@@ -57,6 +58,7 @@ class Proposer:
         self.given, self._labels = _bounds(given), _bounds(labels)
         self.given_heads = [mention.head for mention in given]
         self._upstream_names = np.array(document.names, np.int32).reshape(-1, 2)
+        self._marks = paired_marks(tokens)
         self._segments = given_sentences(document) + tokens.paragraphs
 
     def __call__(self, words: WordScores, window: Window) -> Proposals:
@@ -104,7 +106,15 @@ class Proposer:
         found = with_names(words, *found, _apart_from(required, names), is_noun, is_common)
         theirs = _apart_from(required, _within(window, self._upstream_names))
         spans, confidences = with_names(words, *found, theirs, is_proper, is_common)
+        if len(marks := self._marks_within(window, segments)):
+            spans = with_paired_marks(spans, len(required), marks)
         return Proposals(spans, confidences, names, _no_classes(spans))
+
+    def _marks_within(self, window: Window, segments: Ints) -> Ints:
+        """The pairs that lie within one of the window's segments."""
+        marks = starting_in(window, self._marks) - window.start
+        marks = marks[marks[:, 1] < len(segments)]
+        return marks[segments[marks[:, 0]] == segments[marks[:, 1]]]
 
     def _tagged(self, words: WordScores, window: Window) -> Ints:
         if words.name is None:

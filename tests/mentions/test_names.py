@@ -98,3 +98,7 @@ def test_another_component_s_name_gets_a_mention(tmp_path):
 def test_what_only_looks_like_a_town_and_its_state(text):
     doc = default_pipeline()(text)
     assert "PLACE" not in {entity.type for entity in doc._.entities}
+
+
+def test_a_title_is_no_name_of_its_own():
+    assert tagged_names(scores("BB"), np.zeros(2, int), ["Mrs", "Venn"]).tolist() == [[0, 2]]
