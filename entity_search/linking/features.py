@@ -138,7 +138,6 @@ class _Context:
         for i, word in enumerate(named.tokens.lower):
             self.positions.setdefault(word, []).append(i)
         self.starts = named.profiles["start"].tolist()
-        self.name_starts = named.spans[:, 0].tolist()
         self.roles = named.profiles["role"].tolist()
         self.determiners = named.profiles["determiner"].tolist()
         is_personal = named.profiles["kind"] == PRONOUN
@@ -154,14 +153,9 @@ class _Context:
         self._known_people = (sum(people) + 0.5) / (len(people) + 1)
 
     def usage(self, name: Name, classes: list[float]) -> Usage:
-        first, tokens, linkable = name.mentions[0], self.named.tokens, self.named.linkable
+        first, linkable = name.mentions[0], self.named.linkable
         low, high = max(first - _N_NEAR, 0), min(first + _N_NEAR, len(self.starts) - 1)
-        before = (
-            tokens.words[self.starts[i] - 1] if self.starts[i] else "." for i in name.mentions
-        )
         title = name.words[0].lower().rstrip(".") if len(name.words) > 1 else ""
-        name_starts = (self.name_starts[i] for i in name.mentions)
-        n_articles = sum(tokens.lower[start - 1 : start] == ["the"] for start in name_starts)
         return Usage(
             is_name=bool(name.words),
             n_mentions=min(len(name.mentions), 6),
@@ -173,8 +167,8 @@ class _Context:
             is_time=classes[5],
             part=name.setting.part,
             title=1 if title in _PRIVATE_TITLES else 2 * (title in TITLES),
-            opens_sentences=not any(word[-1:].isalnum() or word == "," for word in before),
-            follows_article=n_articles / len(name.mentions),
+            opens_sentences=name.opens_sentences,
+            follows_article=name.n_articles / len(name.mentions),
             is_bare_subject=any(
                 self.roles[i] == SUBJECT and self.determiners[i] == BARE for i in name.mentions
             ),

@@ -22,6 +22,7 @@ from ..text.tokens import Tokens
 _MAX_WORDS = 12
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
 _POSSESSIVE = re.compile(r" ?'s?$", re.IGNORECASE)
+_BEFORE_GIVEN_NAMES = frozenset("sir dame king queen prince princess pope".split())
 _UNIVERSITY = re.compile(r"(.+) University")
 _AMERICAN = {"isation": "ization", "Centre": "Center", "Defence": "Defense", "Labour": "Labor"}
 _OTHER_SPELLINGS = _AMERICAN | {american: british for british, american in _AMERICAN.items()}
@@ -77,6 +78,8 @@ class Name:
     is_person: bool
     setting: Setting = Setting()
     mentions: list[int] = field(default_factory=list)
+    opens_sentences: bool = True  # wherever it stands, so its capital says nothing
+    n_articles: int = 0  # mentions in which it follows "the"
     fuller: str = ""
     is_defined: bool = False  # the text says that it stands for `fuller`
     home: str = ""  # the state that the text names most
@@ -107,8 +110,16 @@ class Name:
 
     @property
     def is_womans_surname(self) -> bool:
-        title = self.words[0].lower().rstrip(".") if self.words else ""
-        return title in ("mrs", "miss", "ms") and len(_untitled(self.words)) == 1 < len(self.words)
+        return self._title_of_a_lone_name in ("mrs", "miss", "ms")
+
+    @property
+    def is_given_name(self) -> bool:
+        return self._title_of_a_lone_name in _BEFORE_GIVEN_NAMES
+
+    @property
+    def _title_of_a_lone_name(self) -> str:
+        is_lone = len(_untitled(self.words)) == 1 < len(self.words)
+        return self.words[last_title(self.words)].lower().rstrip(".") if is_lone else ""
 
     def last_resorts(self) -> Iterator[tuple[Level, str]]:
         """To be tried in turn, until one is known."""
@@ -149,7 +160,10 @@ def group_names(named: Named) -> list[Name]:
         if key not in names:
             words = tokens.words[first:last] if text else []
             names[key] = Name(phrase, words, text, bool(is_person), key[2])
-        names[key].mentions.append(i)
+        name, before = names[key], tokens.words[start - 1] if start else "."
+        name.mentions.append(i)
+        name.opens_sentences &= not (before[-1:].isalnum() or before == ",")
+        name.n_articles += tokens.lower[first - 1 : first] == ["the"]
     _add_fuller_forms(list(names.values()))
     definitions = dict(_definitions(tokens, list(settings)))
     states = Counter(

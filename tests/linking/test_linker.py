@@ -90,3 +90,21 @@ def test_an_acronym_means_the_common_words_that_define_it(tmp_path, words, expec
     nlp = pipeline(kb=table_kb(tmp_path, "o1,Harbour Pilots Union,HPU,ORGANIZATION,,"))
     doc = nlp(f"We saw the {words} (HPU) today. The HPU is old.")
     assert sorted({id for entity in doc._.entities for id, _ in entity.candidates}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sir Quorn spoke first.", ["given"]),
+        ("Veldorans played first.", []),
+        ("The Veldorans played first.", ["band"]),
+    ],
+)
+def test_a_title_or_a_missing_article_rules_entries_out(tmp_path, text, expected):
+    rows = (
+        "given,Quorn Adler,Quorn,PERSON,judge,5",
+        "last,Hugo Quorn,Quorn,PERSON,banker,900",
+        "band,The Veldorans,,,,9",
+    )
+    doc = pipeline(kb=table_kb(tmp_path, *rows))(text)
+    assert [id for id, _ in doc._.entities[0].candidates] == expected
