@@ -97,7 +97,7 @@ def read_with_encoder(
     jobs = (_Job(x, window) for x in proposers for window in encoder.windows(x.tokens))
     groups = in_threads(read, _grouped(jobs, _GROUP_WORDS // n_threads), n_threads)
     for proposer, own in groupby(chain.from_iterable(groups), key=itemgetter(0)):
-        yield _joined(proposer, [part for _, part in own])
+        yield _described(proposer, _end_to_end(part for _, part in own))
 
 
 def _grouped(jobs: Iterable[_Job], n_words: int) -> Iterator[list[_Job]]:
@@ -137,9 +137,19 @@ def _scored(job: _Job, words: WordScores, proposals: Proposals) -> _Read:
     )
 
 
-def _joined(proposer: Proposer, parts: list[_Read]) -> tuple[Grammar, Mentions]:
+def _end_to_end(parts: Iterable[_Read]) -> _Read:
+    """The vectors are moved as they come. Kept by window, a novel's would be in memory twice."""
+    others, vectors = [], bytearray()
+    for part in parts:
+        vectors += part.vectors.tobytes()
+        others.append(part._replace(vectors=part.vectors[:0].copy()))
+    whole = _Read(*map(np.concatenate, zip(*others, strict=True))) if others[1:] else others[0]
+    shape = len(whole.spans), whole.vectors.shape[1]
+    return whole._replace(vectors=np.frombuffer(vectors, whole.vectors.dtype).reshape(shape))
+
+
+def _described(proposer: Proposer, whole: _Read) -> tuple[Grammar, Mentions]:
     encoder, tokens = proposer.encoder, proposer.tokens
-    whole = _Read(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
     grammar = Grammar(
         [encoder.tags[i] for i in whole.tags.tolist()],
         [encoder.deps[i] for i in whole.deps.tolist()],
