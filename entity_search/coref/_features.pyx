@@ -39,6 +39,11 @@ cdef enum:
     MAX_LENGTH = 12  # in words
     MAX_SIZE = 60  # in mentions
 
+cdef enum:  # faded
+    FRESH = 24  # words for which any phrase keeps its entity in mind
+    REMEMBERED = 64  # and for which a telling one does
+    MAX_FADED = 6  # doublings of that
+
 # A feature with more than two values is 0 where it does not apply, and else one of these.
 cdef enum:  # is_predicate; a mention may be both
     OF_A_SUBJECT = 1
@@ -102,6 +107,11 @@ cdef inline void pool(float* feature, float value) noexcept nogil:
 cdef inline bint is_party(const Profile* mention) noexcept nogil:
     """Is it the one who speaks, or the one spoken to?"""
     return mention.person == FIRST_PERSON or mention.person == SECOND_PERSON
+
+
+cdef inline bint is_narrators(const Profile* mention) noexcept nogil:
+    """An "I" or "you" outside quotation marks needs no name to keep it in mind."""
+    return is_party(mention) and mention.quote < 0
 
 
 cdef inline int ungendered(int pronoun) noexcept nogil:
@@ -232,6 +242,19 @@ cdef void describe_cluster(
     out.number_match = (cluster.n_plural if mention.plural else size - cluster.n_plural) / size
     out.person_match = cluster.n_of_person[mention.person] / size
     out.name_clash = mention.kind == NAME and out.has_name > 0 and out.name_overlap < 1
+    if mention.kind == PRONOUN and not is_narrators(mention):
+        out.faded = faded(mention, cluster, profiles)
+
+
+cdef float faded(
+    const Profile* pronoun, const Cluster* cluster, const Profile* profiles
+) noexcept nogil:
+    """How long ago the text last told who this is. Pronouns point at pronouns, so in a book a
+    cluster that has caught a few by mistake would otherwise go on collecting them."""
+    cdef float doublings = scaled(pronoun.start - profiles[cluster.last_telling].start)
+    if cluster.last_phrase >= 0 and pronoun.start - profiles[cluster.last_phrase].start <= FRESH:
+        return 0
+    return min(max(doublings - scaled(REMEMBERED), 0), <float>MAX_FADED)
 
 
 cdef void describe_links(
@@ -341,9 +364,9 @@ cdef bint is_short_name(const Profile* mention, const Cluster* cluster) noexcept
 cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexcept nogil:
     """A new cluster comes in as zeros."""
     cdef const Profile* mention = profiles + index
-    cdef int i, n
+    cdef int i
     if cluster.size == 0:
-        cluster.first = cluster.best_linked = index
+        cluster.first = cluster.best_linked = cluster.last_telling = index
         cluster.last_phrase = cluster.last_personal_name = cluster.voice = -1
         cluster.known = mention.known
         for i in range(N_NAME_WORDS):
@@ -362,13 +385,37 @@ cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexc
         cluster.n_of_gender[mention.gender] += 1
     if mention.link_share > profiles[cluster.best_linked].link_share:
         cluster.best_linked = index
+    if is_telling(mention, cluster, profiles):
+        cluster.last_telling = index
     if mention.kind != PRONOUN:
         cluster.last_phrase = index
     if mention.is_personal_name:
+        add_name(cluster, mention)
         cluster.last_personal_name = index
-        cluster.has_feminine_name |= mention.is_feminine_name
-        cluster.title = max(cluster.title, mention.title)
-        for i in range(n_filled(mention.name_words, N_NAME_WORDS)):
-            n = n_filled(cluster.name_words, N_NAME_WORDS)
-            if n < N_NAME_WORDS and not holds(cluster.name_words, n, mention.name_words[i]):
-                cluster.name_words[n] = mention.name_words[i]
+
+
+cdef bint is_telling(
+    const Profile* mention, const Cluster* cluster, const Profile* profiles
+) noexcept nogil:
+    """A name, the narrator, or the noun that the entity last went by."""
+    if mention.kind != NOMINAL:
+        return mention.kind == NAME or is_narrators(mention)
+    if cluster.last_phrase < 0:
+        return False
+    return mention.head_string == profiles[cluster.last_phrase].head_string
+
+
+cdef void add_name(Cluster* cluster, const Profile* mention) noexcept nogil:
+    """Two forms of a given name count as the formal one, or the second would pass for a surname."""
+    cdef int i, n, first = 0
+    cluster.has_feminine_name |= mention.is_feminine_name
+    cluster.title = max(cluster.title, mention.title)
+    if cluster.last_personal_name < 0:
+        cluster.given_name = mention.given_name
+    elif mention.given_name == cluster.given_name:
+        if mention.name_words[0] != cluster.name_words[0]:
+            cluster.name_words[0], first = mention.given_name, 1
+    for i in range(first, n_filled(mention.name_words, N_NAME_WORDS)):
+        n = n_filled(cluster.name_words, N_NAME_WORDS)
+        if n < N_NAME_WORDS and not holds(cluster.name_words, n, mention.name_words[i]):
+            cluster.name_words[n] = mention.name_words[i]

@@ -110,6 +110,7 @@ cdef struct Cluster:
     int last
     int last_phrase  # the last member that is no pronoun
     int last_personal_name
+    int last_telling  # the last member that says by itself which entity this is
     int best_linked  # the member with the likeliest entry
     int n_of_kind[N_KINDS]
     int n_of_gender[N_GENDERS]
@@ -120,6 +121,7 @@ cdef struct Cluster:
     int voice
     Known known
     int name_words[N_NAME_WORDS]  # of its personal names
+    int given_name  # of the first of those
     float confidence  # summed
 
 
@@ -228,3 +230,4 @@ cdef struct Features:
     float short_name
     float other_name
     float nickname
+    float faded

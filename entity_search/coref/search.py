@@ -32,8 +32,8 @@ RULE_PRIOR = {
     "link_match": 1.5,
 }
 # These are never learned. A name keeps its cluster for a whole book, so a slip costs far more there
-# than in any document that we could learn from.
-NAME_WEIGHTS = {"other_name": -6.0, "nickname": 9.0, "short_name": 1.5}
+# than in any document that we could learn from, and only in a book does a name fade.
+NAME_WEIGHTS = {"other_name": -6.0, "nickname": 9.0, "short_name": 1.5, "faded": -0.6}
 
 
 class MentionGraph(NamedTuple):

@@ -45,7 +45,7 @@ FUNCTION_WORDS = DETERMINERS | _set(
 TITLE_GENDERS = {
     **dict.fromkeys(_set("mr mister sir lord master monsieur herr king prince uncle"), MASCULINE),
     **dict.fromkeys(
-        _set("mrs ms miss lady madam madame dame mme frau queen princess aunt"), FEMININE
+        _set("mrs ms miss mistress lady madam madame dame mme frau queen princess aunt"), FEMININE
     ),
 }
 TITLES = frozenset(TITLE_GENDERS) | _set(

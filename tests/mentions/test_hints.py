@@ -91,6 +91,26 @@ def test_a_nickname_is_evidence(text, is_joined):
     assert bool(chains(text, nickname=2)) == is_joined
 
 
+def test_a_nickname_is_not_taken_for_a_surname():
+    text = "Peggy came in. Then Margaret sat down. Then Margaret Moss sang."
+    found = chains(text, name_overlap=2, other_name=-2, nickname=9)
+    assert [len(chain) for chain in found] == [3]
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_joined"),
+    [
+        ("Hugo slept. {rain}", False),
+        ("Hugo slept. {rain}Hugo woke. " + "It rained on. " * 8, True),
+        ("A boy slept. {rain}The boy woke. " + "It rained on. " * 8, True),
+    ],
+)
+def test_an_entity_fades_unless_it_is_told_again(opening, is_joined):
+    text = opening.format(rain="It rained on. " * 60) + "He left."
+    found = chains(text, category_match=2, pronoun_match=-9, head_match=40, faded=-5)
+    assert any("He" in chain for chain in found) == is_joined
+
+
 @pytest.mark.parametrize(("name", "is_joined"), [("Hugo Moss", True), ("Edith Moss", False)])
 def test_a_mr_has_no_woman_s_name(name, is_joined):
     for text in (f"Mr. Moss came in. Then {name} sat.", f"{name} came in. Then Mr. Moss sat."):
