@@ -89,7 +89,7 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
     if name.is_given_name and " " not in spelling:  # nor is Prince Harry a Debbie Harry
         return name_key(match.entry.name).partition(" ")[0].rstrip(",") == name_key(spelling)
     if len(name.words) == 1 and name.opens_sentences and not name.n_articles:
-        return not match.entry.name.startswith("The ")  # "Police said" is not of the band
+        return match.entry.name != f"The {name.text}"  # "Police said" is not of the band
     if name.words:
         return True
     # A common noun does not mean a person, place or body that merely has it as a name.

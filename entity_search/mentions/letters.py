@@ -16,7 +16,7 @@ _FAREWELL = (
 _GREETING = re.compile(rf"(?m)^[ \t]*{_HELLO}(?:,? {_NAME})?[,:!]?{_LINE_END}")
 _CLOSING = re.compile(rf"(?m)^[ \t]*{_FAREWELL}[,.!]?{_LINE_END}\s{{1,12}}{_NAME}{_LINE_END}")
 # At the very ends of a note, neither needs lines of its own. But "Thanks, Hugo" may be to Hugo.
-_SHORT_GREETING = re.compile(rf"\s*{_HELLO} {_NAME}[,!] ")
+_SHORT_GREETING = re.compile(rf"\s*{_HELLO} {_NAME}[,!] (?=(?si:.*\b(?:i|we|you)\b))")
 _SHORT_CLOSING = re.compile(rf"(?:(?<=\n)|(?<=[.!?] ))(?!Thank|Many){_FAREWELL}, {_NAME}\s*\Z")
 _MARGIN = 500  # characters above the greeting and below the signature, for addresses
 

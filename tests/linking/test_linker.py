@@ -97,6 +97,7 @@ def test_an_acronym_means_the_common_words_that_define_it(tmp_path, words, expec
     [
         ("Sir Quorn spoke first.", ["given"]),
         ("Veldorans played first.", []),
+        ("Tamsin grew fast.", ["firm"]),
         ("The Veldorans played first.", ["band"]),
     ],
 )
@@ -105,6 +106,7 @@ def test_a_title_or_a_missing_article_rules_entries_out(tmp_path, text, expected
         "given,Quorn Adler,Quorn,PERSON,judge,5",
         "last,Hugo Quorn,Quorn,PERSON,banker,900",
         "band,The Veldorans,,,,9",
+        "firm,The Tamsin Company,Tamsin,,,9",
     )
     doc = pipeline(kb=table_kb(tmp_path, *rows))(text)
     assert [id for id, _ in doc._.entities[0].candidates] == expected

@@ -144,6 +144,7 @@ def test_an_unsigned_letter_is_not_from_its_reader():
         "From: Oslo\nI took the ferry.",
         "Lunch 12:30\nKeynote 13:30\nWe hope that you can come.",
         "I got it. Thanks, Hugo",
+        "Dear John, a film of 2010, did well.",
     ],
 )
 def test_not_every_colon_is_a_turn(text):
