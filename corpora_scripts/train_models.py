@@ -34,13 +34,22 @@ def main(
     keep_encoder: Annotated[
         bool, typer.Option(help="Train only what lies above the shipped encoders.")
     ] = False,
+    start: Annotated[
+        Path | None, typer.Option(help="A model whose encoder the one student goes on from.")
+    ] = None,
+    texts: Annotated[
+        int | None, typer.Option(help="Label only so many texts for the students.")
+    ] = None,
     output: Path = Path("models"),
     work: Path = Path("build/training"),
 ) -> None:
+    if start and model not in (["default"], ["accurate"]):
+        raise typer.BadParameter("--start needs --model default or --model accurate")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("entity_search").setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
-    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length)
+    links, student = LinkSources(base_kb, large_kb, dump), start and Model.load(start).encoder
+    rebuild = Rebuild(corpora, links, work, length, student, texts)
     for name in model or MODELS:
         encoder = (keep_encoder and Model.load(name).encoder) or rebuild.encoder(name)
         if name == "large":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .runtime import Encoder
-from .windows import Windower
+from .windows import MAX_PIECES, Windower
 
 
 class SmallEncoder(Encoder):
@@ -26,7 +26,7 @@ class SmallEncoder(Encoder):
         }
 
     def _windower(self) -> Windower:
-        return Windower(self.tokenizer)
+        return Windower(self.tokenizer, self.settings.get("window", MAX_PIECES))
 
     def _run(self, graph: str, **inputs: np.ndarray) -> list[np.ndarray]:
         feed = {k: v.astype(np.int64) if v.dtype.kind == "i" else v for k, v in inputs.items()}

@@ -1,5 +1,7 @@
 """A small encoder's way from PyTorch to its 8-bit graphs, and back."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,9 @@ from entity_search.text.tokenizer import tokenize
 
 torch = pytest.importorskip("torch")
 
+from entity_search.encoder.network.whole import Network  # noqa: E402
 from entity_search.training.encoder.export import export, restore  # noqa: E402
+from entity_search.training.encoder.generations import second_generation  # noqa: E402
 
 SAMPLE = "The ferry left at six, and Orla Venn watched it from the pier with her brother."
 TEXT = "Halden Freight said on Monday that it had sold two ships. The haulier named no buyer."
@@ -56,3 +60,25 @@ def test_an_outlying_unit_does_not_drown_the_others(network, exported):
 
 def test_training_can_go_on_from_what_was_exported(network, exported):
     assert error(states(restore(exported), exported), states(network, exported)) < 0.05
+
+
+@pytest.fixture(scope="module")
+def old(network):
+    torch.manual_seed(0)
+    return Network(replace(network.shape, generation=1, n_layers=1)).eval()
+
+
+def test_a_network_that_gains_outputs_keeps_those_it_had(shipped, old):
+    text, new = [window(shipped, TEXT)], second_generation(old, window=32).eval()
+    with torch.no_grad():
+        [before], [after] = (network.read(text, shipped.windows.unknown) for network in (old, new))
+    assert before.name is None and after.name is not None
+    for output in ("lexical", "sentence", "anchor", "tag", "dep", "governor", "first", "last"):
+        assert torch.allclose(getattr(before, output), getattr(after, output), atol=1e-3), output
+
+
+def test_an_encoder_reads_in_windows_of_its_own_size(shipped, old):
+    narrow = export(second_generation(old, 32), shipped.tokenizer, [], [window(shipped, SAMPLE)])
+    tokens = read_transcript(tokenize("", " ".join([TEXT] * 4)))[0]
+    read = [narrow.words(each).anchor for each in narrow.windows(tokens)]
+    assert len(read) > 2 and sum(map(len, read)) == len(tokens)

@@ -21,7 +21,7 @@ from ..encoder.label_files import labelled
 from ..encoder.labelling import as_document
 from .labelled import Labelled
 from .searches import LinkSources, train_searches, train_teachers_searches
-from .students import train_accurate, train_default
+from .students import WINDOWS, train_accurate, train_default, train_further
 from .teacher import in_eight_bits, train_teacher
 from .unlabelled import Passages
 
@@ -34,6 +34,8 @@ class Rebuild:
     links: LinkSources
     work: Path
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
+    start: Encoder | None = None  # a student that goes on learning, in the place of a new one
+    n_taught: int | None = None  # the teacher labels only so many texts for its students
 
     def student(self, encoder: Encoder, name: str) -> Model:
         """Train all that lies above a small encoder."""
@@ -83,9 +85,14 @@ class Rebuild:
         checkpoint = self.work / f"{name}.pt"
         if name == "large":
             return train_teacher(self.data, checkpoint, self.length)
-        taught = self.labels("large", self.passages.taught)
+        taught = self.labels("large", self.passages.taught[: self.n_taught])
+        teacher = self.encoder("large")
+        if self.start:
+            return train_further(
+                self.data, self.start, WINDOWS[name], teacher, taught, checkpoint, self.length
+            )
         if name == "accurate":
-            return train_accurate(self.data, self.encoder("large"), taught, checkpoint, self.length)
+            return train_accurate(self.data, teacher, taught, checkpoint, self.length)
         second_hand = self.labels("accurate", self.passages.rest)
         accurate = self.encoder("accurate")
         return train_default(self.data, accurate, taught, second_hand, checkpoint, self.length)

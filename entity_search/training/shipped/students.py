@@ -9,6 +9,7 @@ from ...encoder.runtime import Encoder
 from ...encoder.windows import Windower
 from ..encoder.examples import EncoderExample
 from ..encoder.export import export, restore
+from ..encoder.generations import second_generation
 from ..encoder.pretrained import inherit_heads, on_bert, pretrained_tokenizer
 from ..encoder.schedule import Corpus
 from ..encoder.shrink import shrink
@@ -18,6 +19,7 @@ from .labelled import Labelled
 
 BERT = "sentence-transformers/all-MiniLM-L12-v2"
 N_LAYERS, INNER = 5, 768  # of the default
+WINDOWS = {"default": 192, "accurate": 256}  # in word pieces: attention is dear in a thin network
 
 
 def train_accurate(
@@ -52,6 +54,27 @@ def train_default(
     train(network, accurate.windows, corpora, checkpoint, _settings(3e-4))
     sample = sample_windows(accurate.windows, taught)
     return export(network, accurate.tokenizer, data.fingerprints(), sample)
+
+
+def train_further(
+    data: Labelled,
+    student: Encoder,
+    window: int,
+    teacher: Encoder,
+    taught: Sequence[EncoderExample],
+    checkpoint: Path,
+    length: float,
+) -> Encoder:
+    """A student that has learned the gold before needs less of it now."""
+    network = restore(student)
+    if network.shape.generation == 1:
+        torch.manual_seed(0)
+        network = second_generation(network, window)
+        inherit_heads(network, teacher)
+    corpora = [Corpus(taught, 5 * length, end=0.97), *_gold(data, 0.7 * length)]
+    windower = Windower(student.tokenizer, network.shape.window)
+    train(network, windower, corpora, checkpoint, _settings(3e-4))
+    return export(network, student.tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
 def _settings(transformer_rate: float) -> Hyperparameters:
