@@ -1,5 +1,7 @@
 """Which of the names that are tagged or known is each mention's own."""
 
+import re
+
 import numpy as np
 
 from ..text.arrays import Ints
@@ -10,12 +12,14 @@ from .reading import Grammar
 
 _NEVER_NAMES = ("PRP", "PRP$")
 _ALWAYS_KEPT = ("mr", "mrs", "ms", "miss", "dr")
+_SHORT_NUMBER = re.compile(r"\d{1,3}(\.\d+)*")  # after a name, a year is most often a citation's
 
 
 def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints) -> Ints:
     """For each mention the tagged name that its head is in, cut to its bounds; else (NONE, NONE).
 
-    A role takes the name that hangs on it: "editor Orla Venn".
+    A role takes the name that hangs on it: "editor Orla Venn". A name takes the short number that
+    ends its mention: "Chapter 6".
     """
     found = np.full((len(spans), 2), NONE, np.int32)
     if grammar.names is None:
@@ -27,6 +31,8 @@ def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints
         number = name_of.get(head, name_of.get(head + 1) if has_dependent else None)
         if number is not None and grammar.tags[head] not in _NEVER_NAMES:
             first, last = max(names[number][0], start), min(names[number][1], end)
+            if last + 1 == end and _SHORT_NUMBER.fullmatch(tokens.words[last]):
+                last = end
             found[row] = _with_title(tokens, start, first, last), last
     return found
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
+from ..text.addresses import is_address
 from ..text.arrays import Floats, Ints
+from ..text.lexicon import PRONOUNS
 
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
 _OPENS_A_NAME = re.compile(r"[A-Z]\.|(?:Mr|Mrs|Ms|Miss|Dr)\.?")
@@ -18,10 +20,12 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
 
     A word's doubt about a name's type is no doubt that it is in one, so the types are summed.
     An initial or a Mrs alone is no name, though a full stop may look like the end of a sentence.
-    Nor does a name begin or end with a word that joins two of its parts.
+    Nor does a name begin or end with a word that joins two of its parts, or hold an address.
     """
     probabilities = np.exp(log_probabilities)
     is_inside = probabilities[:, OUTSIDE] < 0.5
+    for i in np.flatnonzero(is_inside).tolist():
+        is_inside[i] = not is_address(words[i])
     continues = probabilities[:, _CONTINUES].sum(1) > probabilities[:, _BEGINS].sum(1)
     continues[0] = False
     for i in np.flatnonzero(is_inside[:-1] & ~continues[:-1]).tolist():
@@ -33,6 +37,13 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     ends = np.flatnonzero(is_inside & ~np.append(continues[1:], False)) + 1
     names = []
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        if own := [i for i in range(start, end) if words[i] not in _JOINTS]:
+        own = [i for i in range(start, end) if words[i] not in _JOINTS]
+        if own and not (len(own) == 1 and _is_pronoun(words, own[0])):
             names.append((own[0], own[-1] + 1))
     return np.array(names, np.int32).reshape(-1, 2)
+
+
+def _is_pronoun(words: Sequence[str], i: int) -> bool:
+    """Not so in "US" and "the us"."""
+    follows_article = i > 0 and words[i - 1].lower() == "the"
+    return words[i].lower() in PRONOUNS and not words[i].isupper() and not follows_article

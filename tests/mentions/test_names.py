@@ -35,7 +35,6 @@ def analysed(text, labels):
 
     analyser = Analyser.load()
     encoder = Tagging(analyser.model.encoder.files)
-    encoder.tags_names = True
     return replace(analyser, model=replace(analyser.model, encoder=encoder))(tokenize("a", text))
 
 
@@ -65,6 +64,7 @@ def test_labels_become_spans(labels, segments, expected):
         ("I like Holt and Marsh.", "OOBIIO", ["Holt and Marsh"]),
         ("I like Holt and Marsh.", "OOBBIO", ["Holt", "Marsh"]),
         ("I like Guild of the Wheel.", "OOBIIBO", ["Guild of the Wheel"]),
+        ("We read Chapter 6 again.", "OOBOOO", ["Chapter 6"]),
     ],
 )
 def test_a_tagged_name_is_the_name(text, labels, expected):
@@ -102,3 +102,18 @@ def test_what_only_looks_like_a_town_and_its_state(text):
 
 def test_a_title_is_no_name_of_its_own():
     assert tagged_names(scores("BB"), np.zeros(2, int), ["Mrs", "Venn"]).tolist() == [[0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "expected"),
+    [
+        ("Orla Venn orla@example.org", "BII", [[0, 2]]),
+        ("Yours truly", "BO", []),
+        ("tell us", "OB", []),
+        ("US and the us", "BOOB", [[0, 1], [3, 4]]),
+        ("Her Majesty", "BI", [[0, 2]]),
+    ],
+)
+def test_an_address_or_a_pronoun_is_no_name(text, labels, expected):
+    found = tagged_names(scores(labels), np.zeros(len(labels), int), text.split())
+    assert found.tolist() == expected
