@@ -14,7 +14,7 @@ import numpy as np
 
 from ..encoder.windows import Window
 from ..kb.store import KnowledgeBase, Probe
-from ..text.arrays import Ints
+from ..text.arrays import Bools, Ints
 from ..text.document import NAMED_TYPES, PERSON_TYPES
 from ..text.lexicon import FUNCTION_WORDS, LOWER_LEGAL_FORMS, PRONOUNS, TITLES
 from ..text.name_keys import name_key
@@ -36,6 +36,11 @@ class _Found(NamedTuple):
     end: int
     is_own: bool
     is_place: bool = False
+
+    @property
+    def stands_anywhere(self) -> bool:
+        """Even within a longer name."""
+        return self.is_own and self.end - self.start > 1
 
 
 class _Passage(NamedTuple):
@@ -90,8 +95,13 @@ class Gazetteer:
         self._kb = proxy(kb)
         self._probes: dict[str, Probe] = {}  # by spelling
 
-    def __call__(self, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints) -> Ints:
-        """Rows (start, end) in the window, in order and without overlaps."""
+    def __call__(
+        self, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints, tagged: Ints
+    ) -> Ints:
+        """Rows (start, end) in the window, in order and without overlaps.
+
+        `tagged` has such rows for the names that the encoder has tagged.
+        """
         passage = _Passage.of(tokens, window, tags, segments)
         chosen: list[_Found] = []
         for found in sorted(self._matches(passage), key=lambda x: (x.start, -x.end)):
@@ -99,8 +109,12 @@ class Gazetteer:
                 name := self._name(passage, found)
             ):
                 chosen.append(name)
-        whole = [found[:2] for run in _runs(chosen) for found in _whole_names(passage, run)]
-        return np.array(whole, np.int32).reshape(-1, 2)
+        whole = [found for run in _runs(chosen) for found in _whole_names(passage, run)]
+        spans = np.array([found[:2] for found in whole], np.int32).reshape(-1, 2)
+        if not whole:
+            return spans
+        stands_anywhere = np.array([found.stands_anywhere for found in whole], bool)
+        return spans[stands_anywhere | ~_are_parts(spans, tagged)]
 
     def _matches(self, passage: _Passage) -> Iterator[_Found]:
         """Each phrase grows by a word for as long as some name begins so."""
@@ -201,7 +215,7 @@ def _whole_names(passage: _Passage, run: list[_Found]) -> list[_Found]:
     is_list = is_list or all(name.is_own or name.end - name.start > 1 for name in run)
     if not is_inside and (len(run) == 1 or is_list):
         return run
-    return [name for name in run if name.is_own and name.end - name.start > 1]
+    return [name for name in run if name.stands_anywhere]
 
 
 def _goes_on(passage: _Passage, edge: int, beside: int) -> bool:
@@ -209,3 +223,11 @@ def _goes_on(passage: _Passage, edge: int, beside: int) -> bool:
     if not _may_be_edge(word) or word in TITLES or word in LOWER_LEGAL_FORMS:
         return False
     return passage.segments[beside] == passage.segments[edge] and passage.is_proper(beside)
+
+
+def _are_parts(known: Ints, tagged: Ints) -> Bools:
+    """A known name inside a longer tagged one is a part of it, unless known ones fill that."""
+    is_within = (tagged[:, 0] <= known[:, :1]) & (known[:, 1:] <= tagged[:, 1])
+    n_filled = (is_within * np.diff(known)).sum(0)
+    is_filled = n_filled == np.diff(tagged)[:, 0]
+    return (is_within & ~is_filled).any(1)

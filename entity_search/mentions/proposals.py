@@ -15,7 +15,7 @@ from .name_tagging import tagged_names
 from .quoted_spans import paired_marks, with_paired_marks
 from .span_features import word_features
 from .span_finder import SpanFinder
-from .spans import anchored, detect, with_names, without_wrong_cuts
+from .spans import anchored, detect, with_names, without_doubtful_parts, without_wrong_cuts
 
 _ANCHOR_TAGS = ("NN", "NNS", "NNP", "NNPS", "CC")  # a conjunction anchors "Holt and Marsh"
 
@@ -98,12 +98,14 @@ class Proposer:
         is_common, names = is_noun & ~is_proper, self._tagged(words, window)
         found = detect(words, required, _within(window, self._labels), segments)
         gazetteer = self.sources.gazetteer
-        if gazetteer and len(listed := gazetteer(self.tokens, window, tags, segments)):
-            listed = _apart_from(required, _not_within(names, listed))
+        if gazetteer and len(listed := gazetteer(self.tokens, window, tags, segments, names)):
+            listed = _apart_from(required, listed)
             found = without_wrong_cuts(*found, listed, len(required))
             found = with_names(words, *found, listed, np.ones_like(is_noun), is_common)
             names = np.concatenate([_apart_from(listed, names), listed])
         found = with_names(words, *found, _apart_from(required, names), is_noun, is_common)
+        if words.name is not None:
+            found = without_doubtful_parts(*found, names, len(required))
         theirs = _apart_from(required, _within(window, self._upstream_names))
         spans, confidences = with_names(words, *found, theirs, is_proper, is_common)
         if len(marks := self._marks_within(window, segments)):
@@ -156,11 +158,3 @@ def _apart_from(required: Ints, names: Ints) -> Ints:
         return names
     overlaps = (names[:, :1] < required[:, 1]) & (required[:, 0] < names[:, 1:])
     return names[~overlaps.any(1)]
-
-
-def _not_within(tagged: Ints, known: Ints) -> Ints:
-    """A known name inside a longer tagged one is a part of it, unless known ones fill that."""
-    is_within = (tagged[:, 0] <= known[:, :1]) & (known[:, 1:] <= tagged[:, 1])
-    n_filled = (is_within * np.diff(known)).sum(0)
-    is_filled = n_filled == np.diff(tagged)[:, 0]
-    return known[~(is_within & ~is_filled).any(1)]

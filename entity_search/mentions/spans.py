@@ -7,6 +7,7 @@ from ..text.arrays import Bools, Floats, Ints
 
 MIN_CONFIDENCE = 0.15  # the doubtful ones above this stay only if they find an entity
 _NAME_CONFIDENCE = 0.55  # the least that a name's mention has: enough for it to stand alone
+_LIKELY = 0.5
 _SURE = 0.9  # what a mention needs to stand inside a known name, at its end
 _N_BOUNDS = 4  # starts and ends tried for a span whose best bounds are taken
 
@@ -88,6 +89,18 @@ def without_wrong_cuts(
     is_pair = holds[:, :-1] & holds[:, 1:] & (lasts[:-1] == firsts[1:])
     joins_two = is_pair & (is_anchored[:, :-1] | is_anchored[:, 1:])
     is_wrong = (crosses | is_piece).any(1) | joins_two.any(1)
+    is_wrong[:n_kept] = False
+    return spans[~is_wrong], confidences[~is_wrong]
+
+
+def without_doubtful_parts(
+    spans: Ints, confidences: Floats, names: Ints, n_kept: int
+) -> tuple[Ints, Floats]:
+    """Drop the unlikely spans within a name, such as a surname. The first `n_kept` stay."""
+    starts, ends = spans[:, :1], spans[:, 1:2]
+    firsts, lasts = names.T
+    is_part = (firsts <= starts) & (ends <= lasts) & (ends - starts < lasts - firsts)
+    is_wrong = is_part.any(1) & (confidences < _LIKELY)
     is_wrong[:n_kept] = False
     return spans[~is_wrong], confidences[~is_wrong]
 

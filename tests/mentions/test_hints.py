@@ -118,7 +118,7 @@ def test_a_mr_has_no_woman_s_name(name, is_joined):
 
 
 def test_a_you_is_not_its_own_speaker():
-    text = 'Ingrid said, "You are late."'
+    text = 'Ingrid said, "You lied."'
     assert chains(text, is_new=-1) == [["Ingrid", "You"]]
     assert chains(text, is_new=-1, opposed=-2) == []
 

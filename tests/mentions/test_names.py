@@ -84,7 +84,7 @@ def test_a_name_is_stored_and_resolved_by(tmp_path):
 def test_another_component_s_name_gets_a_mention(tmp_path):
     build([[Record("port", "Port Ellery")]], tmp_path / "port.kb")  # which proposes none of these
     nlp = pipeline(kb=str(tmp_path / "port.kb"))
-    text = "They ship to Canada Mexico Brazil Worldwide"
+    text = "We met at Blue Mexico Grill"
     assert "Mexico" not in [entity.main.text for entity in nlp(text)._.entities]
     doc = nlp.make_doc(text)
     doc.ents = [Span(doc, 4, 5, "GPE")]
