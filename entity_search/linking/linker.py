@@ -27,6 +27,10 @@ ENTITY_PRIOR = dict.fromkeys(ENTITY_FEATURES, 0.0) | {
 }
 _HOPELESS = 0.03  # a common noun whose entries are this unlikely has no candidates
 _ABSENT = -7.0  # the log-odds of an entry for a name that does not lead to it
+# Log-odds for the entries of a town and region that the text names together. Too few such names
+# are annotated for trees to learn how sure that makes them.
+_STATED_REGION = 1.0
+_REGION_FIT = FEATURES.index("region_fit")
 
 
 class Candidate(NamedTuple):
@@ -141,7 +145,8 @@ class Linker:
         return self.of_names.bind(FEATURES), self.of_entities.bind(ENTITY_FEATURES)
 
     def candidates(self, lookup: Lookup) -> Candidates:
-        scores = iter(self.evaluators[0](lookup.rows).clip(-12, 6).tolist())
+        bonuses = _STATED_REGION * (lookup.rows[:, _REGION_FIT] == 1)
+        scores = iter((self.evaluators[0](lookup.rows) + bonuses).clip(-12, 6).tolist())
         n_mentions = len(lookup.classes)
         candidates = Candidates(
             [()] * n_mentions, [0] * n_mentions, [frozenset()] * n_mentions, lookup.classes

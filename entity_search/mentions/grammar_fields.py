@@ -116,7 +116,7 @@ class _Parse:
 
     def _kind(self, end: int, head: int) -> int:
         tag = self.tags[head]
-        if tag in ("NNP", "NNPS"):
+        if tag in ("NNP", "NNPS") and not self._is_lone_pronoun(end, head):
             return NAME
         if head + 1 < end and self.tags[head + 1] == "NNP" and self.governors[head + 1] == head:
             return NAME  # "editor Orla Venn"
@@ -126,6 +126,11 @@ class _Parse:
             return PRONOUN
         is_capitalised = self.words[head].istitle() and not self.opens_sentence[head]
         return NAME if is_capitalised and tag in ("NN", "NNS") else NOMINAL
+
+    def _is_lone_pronoun(self, end: int, head: int) -> bool:
+        """One that owes its capital to its place, as "Yours" does at the end of a letter."""
+        is_alone = self.opens_sentence[head] and end == head + 1
+        return is_alone and self.words[head].istitle() and self.lower[head] in lexicon.PRONOUNS
 
     def _is_clausal(self, start: int, head: int) -> bool:
         """Its head is no noun, or a subject or a finite verb stands before that."""

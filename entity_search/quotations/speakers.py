@@ -285,12 +285,14 @@ class Dialogue:
             is_next = previous <= figure.head < following  # no other quotation lies between
             in_paragraph = is_next and scene.paragraphs[figure.head] == scene.paragraphs[edge]
             in_sentence = in_paragraph and self._is_one_sentence(quoted, figure)
+            introduces = not is_after and self._is_one_sentence(quoted, figure)
+            may_tag = introduces or scene.paragraphs[figure.head] == scene.paragraphs[edge]
             n_subjects += is_subject and not is_after
             sides = (is_after * nearness, (not is_after) * nearness)
             yield (
                 figure,
                 [
-                    is_subject and figure.governor in verbs,
+                    is_subject and figure.governor in verbs and may_tag,
                     speaks and in_sentence and figure.kind != PRONOUN and distance <= _TAG_GAP,
                     *(side * (speaks and in_sentence) for side in sides),
                     *(side * (is_subject and in_sentence) for side in sides),

@@ -117,3 +117,10 @@ def test_a_title_is_no_name_of_its_own():
 def test_an_address_or_a_pronoun_is_no_name(text, labels, expected):
     found = tagged_names(scores(labels), np.zeros(len(labels), int), text.split())
     assert found.tolist() == expected
+
+
+def test_a_letter_s_closing_is_no_name():
+    doc = default_pipeline()(
+        "Dear Ms Okafor,\n\nThe roof will be repaired.\n\nYours sincerely,\nHelen Marsh"
+    )
+    assert [ent.text for ent in doc.ents] == ["Ms Okafor", "Helen Marsh"]

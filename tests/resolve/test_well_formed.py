@@ -177,6 +177,7 @@ def test_a_name_takes_no_second_possessive_ending(marked, expected):
         ('[Orla "Olly" Venn|1] sang. ', "[She|1] left.", "Orla Venn left."),
         ("[^Orla (Olly) Venn|1] sang. ", "[She|1] left.", "Orla Venn left."),
         ("I met [King ^Aldo I.|1] ", "[His|1] horse left.", "King Aldo I's horse left."),
+        ("[Orla King|1] drew. [King|1] sang. [King|1] ran. ", "[She|1] left.", "Orla King left."),
         ("[Our Company|1 ORGANIZATION] grew. ", "I like [it|1].", "I like the Company."),
         (
             "May 2002\n[The Wool Board|1 ORGANIZATION] sued. ",

@@ -101,9 +101,12 @@ def article(phrases: Phrases, mention: Mention) -> str:
 
 
 def own_words(name: str) -> list[str]:
-    """In lower case, without titles and joints."""
+    """In lower case, without titles and joints. A title at the end is a surname: "John King"."""
     words = [word.lower().rstrip(".") for word in name.split()]
-    return [word for word in words if word not in TITLES and word not in FUNCTION_WORDS] or words
+    own = [word for word in words if word not in TITLES and word not in FUNCTION_WORDS]
+    if own and words[-1] in TITLES:
+        return [*own, words[-1]]
+    return own or words
 
 
 def is_short_for(short: str, full: str) -> bool:
