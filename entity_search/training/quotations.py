@@ -30,9 +30,9 @@ _FALLING = (
     "follows_article follows_naming is_mention"
 ).split()
 _PLAIN_TAG = speakers.FEATURES.index("is_plain_tag")
-# The novels have lost their paragraphs, so trees underrate turns. These were chosen by
-# cross-validation.
-_TURN_TAKING = {"is_you_here": -1.0, "on_this_side": 1.0, "on_other_side": -1.0}
+# The novels have lost their paragraphs, so trees underrate turns. With guessed paragraphs, the
+# sides score the same from 1 to 2; at 1, a plain exchange of two can be left without a speaker.
+_TURN_TAKING = {"is_you_here": -1.0, "on_this_side": 2.0, "on_other_side": -2.0}
 # They also underrate a speaker who is mentioned once, as most are in the news and few in a novel.
 _PLAIN_TAGS = {"is_plain_tag": 2.0, "has_plain_tag": -1.0}
 _NEAR = 80  # words: a gold mention so near a quotation shows which entity its speaker is
