@@ -48,7 +48,7 @@ class Rebuild:
         return train_teachers_searches(self._quick(encoder), accurate, self.corpora)
 
     def encoder(self, name: str) -> Encoder:
-        folder = self.work / "encoders" / name
+        folder = self.work / "encoders" / self._run_of(name)
         if not folder.exists():
             files = self._trained(name).files
             with replacing(folder) as new:
@@ -78,11 +78,15 @@ class Rebuild:
         passages = self.passages.held_back
         return list(map(as_document, passages, self.labels("large", passages)))
 
+    def _run_of(self, name: str) -> str:
+        """Each round of a student has a checkpoint and a result of its own."""
+        return f"{name}-from-{_version(self.start)}" if self.start and name != "large" else name
+
     def _quick(self, encoder: Encoder) -> Encoder:
         return in_eight_bits(encoder, self.data) if isinstance(encoder, LargeEncoder) else encoder
 
     def _trained(self, name: str) -> Encoder:
-        checkpoint = self.work / f"{name}.pt"
+        checkpoint = self.work / f"{self._run_of(name)}.pt"
         if name == "large":
             return train_teacher(self.data, checkpoint, self.length)
         taught = self.labels("large", self.passages.taught[: self.n_taught])
