@@ -277,7 +277,8 @@ class Dialogue:
             is_subject = (figure.role == SUBJECT or is_inverted) and not figure.possessive
             speaks = is_inverted or (is_subject and scene.is_speech_verb(figure.governor))
             may_speak = speaks or figure.is_person + figure.is_body > 0.3
-            if self._is_quoted[figure.head - bounds.start] or not may_speak:
+            is_narrated = figure.head in bounds and not self._is_quoted[figure.head - bounds.start]
+            if not (is_narrated and may_speak):
                 continue
             edge = quoted.end - 1 if is_after else quoted.start
             distance = figure.start - quoted.end if is_after else quoted.start - figure.end

@@ -1,7 +1,7 @@
 import pickle
 
 import pytest
-from pipelines import default_pipeline
+from pipelines import default_pipeline, pipeline
 from spacy.tokens import DocBin
 
 
@@ -27,6 +27,15 @@ def test_one_within_another():
     inner = "'I will never sell it.'"
     outer = f'"Then Hugo said, {inner} So I left,"'
     assert quotes(default_pipeline()(f"{outer} said Maria.")) == [(outer, "Maria"), (inner, "Hugo")]
+
+
+def test_a_mention_may_run_out_of_a_quotation_that_holds_another():
+    nlp = pipeline(given_mentions="gold")
+    outer = "\"Then Hugo said, 'I will never sell it.' So I left,\""
+    doc = nlp.make_doc(f"{outer} said Maria.")
+    doc.spans["gold"] = [doc[-7:-1]]
+    doc.spans["gold"].attrs["heads"] = [len(doc) - 2]
+    assert [words for words, _ in quotes(nlp(doc))] == [outer, "'I will never sell it.'"]
 
 
 def test_one_over_several_paragraphs():
