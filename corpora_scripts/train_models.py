@@ -48,8 +48,8 @@ def main(
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("entity_search").setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
-    links, student = LinkSources(base_kb, large_kb, dump), start and Model.load(start).encoder
-    rebuild = Rebuild(corpora, links, work, length, student, texts)
+    student = Model.load(start).encoder if start else None
+    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length, student, texts)
     for name in model or MODELS:
         encoder = (keep_encoder and Model.load(name).encoder) or rebuild.encoder(name)
         if name == "large":
