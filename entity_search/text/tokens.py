@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Ints, ints
+from .line_ends import meant_line_starts
 from .quotation_marks import Quoted, quoted_stretches
 
 JOINED, SPACE, PARAGRAPH = range(3)
@@ -40,6 +42,9 @@ class Tokens:
         """Cut `text` at character offsets. `speakers` has a label, or "", per word."""
         words = [plain(text[start:end]) for start, end in zip(starts, ends, strict=True)]
         gaps = [_gap(text[end:start]) for end, start in zip(ends, starts[1:], strict=False)]
+        for start in meant_line_starts(text):
+            if 0 < (i := bisect_left(starts, start)) < len(words):
+                gaps[i - 1] = PARAGRAPH
         names = tuple(dict.fromkeys(name for name in speakers if name))
         index = {name: i for i, name in enumerate(names)}
         return cls(

@@ -1,0 +1,41 @@
+import textwrap
+
+import pytest
+
+from entity_search.text.tokenizer import tokenize
+from entity_search.text.tokens import PARAGRAPH
+
+STORY = (
+    "The ferry to Port Ellen was cancelled on Monday. Captain Orla Venn of the Western Isles Line "
+    "blamed the wind, and told the Harbour Trust that she would try again at dawn."
+)
+
+
+def openers(text):
+    tokens = tokenize("", text).tokens()
+    return [word for word, gap in zip(tokens.words, tokens.gaps, strict=True) if gap == PARAGRAPH]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n  "])
+@pytest.mark.parametrize("width", [70, 80, 1000])
+def test_a_heading_a_byline_and_a_paragraph_need_no_blank_line(line_end, width):
+    body = textwrap.wrap(STORY, width)
+    lines = ["Gale stops ferry", "By Ines Roe", *body, "Nobody was hurt. All went home."]
+    found = openers(line_end.join(lines))
+    assert found[:3] == ["Gale", "By", "The"]
+    assert found[3:] == ["Nobody"]
+
+
+@pytest.mark.parametrize("width", range(5, 170, 3))
+def test_wrapping_starts_no_paragraph(width):
+    assert openers(textwrap.fill(f"{STORY} {STORY}", width, break_long_words=False)) == ["The"]
+
+
+@pytest.mark.parametrize("line", ["We met Ada", "We met Dr.", "We sailed to", "We met Roe,"])
+def test_an_unfinished_line_goes_on(line):
+    assert openers(f"{line}\nVenn. {STORY}") == ["We"]
+
+
+def test_a_line_for_each_sentence_is_one_paragraph_until_someone_speaks():
+    text = 'Venn came in.\n"It is late.\nWe sail at dawn," she said.\n"Good," said Roe.'
+    assert openers(text) == ["Venn", '"', '"']
