@@ -1,4 +1,4 @@
-"""What the form of a name says of its type, whatever the encoder thinks."""
+"""What the form of a mention says of its type, whatever the encoder thinks."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,8 @@ _WEEKDAYS = frozenset("Mon Tue Tues Wed Thu Thur Thurs Fri Sat Sun".split())
 _DATE = re.compile(
     r"[., ]*(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*\.? ?)?\d\d?(?!\d)"
 )
-_RULED_OUT = -9.0  # a log-probability
+_THEY = frozenset("they them their theirs themselves".split())
+_RULED_OUT, _NEARLY = -9.0, -0.3  # log-probabilities
 
 
 def type_by_names(
@@ -36,6 +37,16 @@ def type_by_names(
     if things := _possessive_names(tokens, names, heads):
         is_person = [label in PERSON_TYPES for label in labels]
         types[things] = log_softmax(np.where(is_person, _RULED_OUT, types[things]))
+    if "PERSON" in labels and "ORGANIZATION" in labels:
+        _let_they_be_a_firm(types, labels, tokens, heads)
+
+
+def _let_they_be_a_firm(types: Floats, labels: Sequence[str], tokens: Tokens, heads: Ints) -> None:
+    """A firm is "they" as people are, so the pronoun must not make a person of its name."""
+    if rows := [i for i, head in enumerate(heads.tolist()) if tokens.lower[head] in _THEY]:
+        firm, person = labels.index("ORGANIZATION"), labels.index("PERSON")
+        types[rows, firm] = np.maximum(types[rows, firm], types[rows, person] + _NEARLY)
+        types[rows] = log_softmax(types[rows])
 
 
 def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:

@@ -1,8 +1,10 @@
 """Firms' names, and the terms that a contract defines for them."""
 
+import numpy as np
 import pytest
 from pipelines import default_pipeline
 
+from entity_search.mentions.name_types import type_by_names
 from entity_search.text.defined_terms import role_terms
 from entity_search.text.tokenizer import tokenize
 
@@ -41,3 +43,11 @@ def test_a_party_goes_by_its_own_name():
 def test_a_firm_is_one_organisation(name):
     entities = default_pipeline()(f"A letter from {name} came late")._.entities
     assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]
+
+
+def test_they_is_nearly_as_likely_a_firm_as_people_and_he_is_not():
+    tokens, types = tokenize("", "They he").tokens(), np.log(np.float32([[0.02, 0.98]] * 2))
+    spans, names = np.array([[0, 1, 0], [1, 2, 1]]), np.zeros((0, 2), int)
+    type_by_names(types, ["ORGANIZATION", "PERSON"], tokens, spans, spans[:, 2], names)
+    (they, _), (he, _) = np.exp(types)
+    assert 0.4 < they < 0.5 and he == pytest.approx(0.02)
