@@ -104,7 +104,7 @@ class Proposer:
             found = with_names(words, *found, listed, np.ones_like(is_noun), is_common)
             names = np.concatenate([_apart_from(listed, names), listed])
         found = with_names(words, *found, _apart_from(required, names), is_noun, is_common)
-        if words.name is not None:
+        if words.name is not None and len(names):
             found = without_doubtful_parts(*found, names, len(required))
         theirs = _apart_from(required, _within(window, self._upstream_names))
         spans, confidences = with_names(words, *found, theirs, is_proper, is_common)

@@ -284,10 +284,11 @@ class Dialogue:
             distance = figure.start - quoted.end if is_after else quoted.start - figure.end
             nearness = 1 / (1 + max(distance, 0))
             is_next = previous <= figure.head < following  # no other quotation lies between
-            in_paragraph = is_next and scene.paragraphs[figure.head] == scene.paragraphs[edge]
-            in_sentence = in_paragraph and self._is_one_sentence(quoted, figure)
-            introduces = not is_after and self._is_one_sentence(quoted, figure)
-            may_tag = introduces or scene.paragraphs[figure.head] == scene.paragraphs[edge]
+            shares_paragraph = scene.paragraphs[figure.head] == scene.paragraphs[edge]
+            shares_sentence = self._is_one_sentence(quoted, figure)
+            in_paragraph = is_next and shares_paragraph
+            in_sentence = in_paragraph and shares_sentence
+            may_tag = shares_paragraph or (shares_sentence and not is_after)
             n_subjects += is_subject and not is_after
             sides = (is_after * nearness, (not is_after) * nearness)
             yield (
