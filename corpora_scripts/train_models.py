@@ -18,6 +18,7 @@ from entity_search.analysis.model import Model
 from entity_search.files.outputs import write_files
 from entity_search.training.shipped.rebuild import MODELS, Rebuild
 from entity_search.training.shipped.searches import LinkSources
+from entity_search.training.shipped.students import Round
 
 
 def main(
@@ -37,6 +38,9 @@ def main(
     start: Annotated[
         Path | None, typer.Option(help="A model whose encoder the one student goes on from.")
     ] = None,
+    epochs: Annotated[
+        float, typer.Option(help="With --start, the passes over the teacher's labels.")
+    ] = 5,
     texts: Annotated[
         int | None, typer.Option(help="Label only so many texts for the students.")
     ] = None,
@@ -49,7 +53,8 @@ def main(
     logging.getLogger("entity_search").setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
     student = Model.load(start).encoder if start else None
-    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length, student, texts)
+    round = Round(student, epochs) if student else None
+    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length, round, texts)
     for name in model or MODELS:
         encoder = (keep_encoder and Model.load(name).encoder) or rebuild.encoder(name)
         if name == "large":

@@ -14,6 +14,7 @@ torch = pytest.importorskip("torch")
 from entity_search.encoder.network.whole import Network  # noqa: E402
 from entity_search.training.encoder.export import export, restore  # noqa: E402
 from entity_search.training.encoder.generations import second_generation  # noqa: E402
+from entity_search.training.encoder.shrink import shorten  # noqa: E402
 
 SAMPLE = "The ferry left at six, and Orla Venn watched it from the pier with her brother."
 TEXT = "Halden Freight said on Monday that it had sold two ships. The haulier named no buyer."
@@ -69,7 +70,7 @@ def old(network):
 
 
 def test_a_network_that_gains_outputs_keeps_those_it_had(shipped, old):
-    text, new = [window(shipped, TEXT)], second_generation(old, window=32).eval()
+    text, new = [window(shipped, TEXT)], second_generation(old).eval()
     with torch.no_grad():
         [before], [after] = (network.read(text, shipped.windows.unknown) for network in (old, new))
     assert before.name is None and after.name is not None
@@ -78,7 +79,9 @@ def test_a_network_that_gains_outputs_keeps_those_it_had(shipped, old):
 
 
 def test_an_encoder_reads_in_windows_of_its_own_size(shipped, old):
-    narrow = export(second_generation(old, 32), shipped.tokenizer, [], [window(shipped, SAMPLE)])
+    network = second_generation(old)
+    shorten(network, 32)
+    narrow = export(network, shipped.tokenizer, [], [window(shipped, SAMPLE)])
     tokens = read_transcript(tokenize("", " ".join([TEXT] * 4)))[0]
     read = [narrow.words(each).anchor for each in narrow.windows(tokens)]
     assert len(read) > 2 and sum(map(len, read)) == len(tokens)

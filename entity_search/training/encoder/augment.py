@@ -1,7 +1,7 @@
 """Vary an example, so that the encoder leans on no name, gender, speaker or layout."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -33,14 +33,10 @@ _AFTER_OBJECT = FUNCTION_WORDS | {"up", "out", "off", "into", "about", "when", "
 class Augmenter:
     """Learns its given names, and their genders, from the training examples."""
 
-    def __init__(self, examples: Iterable[EncoderExample]) -> None:
+    def __init__(self, examples: Sequence[EncoderExample]) -> None:
         votes: dict[str, Counter[int]] = {}
-        common: set[str] = set()
-        rare: dict[str, Counter[str]] = {"PERSON": Counter(), "ORGANIZATION": Counter()}
+        self.common = _common_words(examples)
         for example in examples:
-            common.update(word for word in example.tokens.words if word.islower())
-            for type in rare:
-                rare[type].update(_name_words(example, type))
             genders = example.genders()
             for mention in example.mentions:
                 words = example.tokens.words[mention.start : mention.end]
@@ -51,14 +47,10 @@ class Augmenter:
         self.genders = {
             name: next(iter(counts))
             for name, counts in sorted(votes.items())
-            if len(counts) == 1 and name.lower() not in common | TITLES
+            if len(counts) == 1 and name.lower() not in self.common
         }
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
-        self.common = common | TITLES
-        self.rare_words = {
-            type: sorted(w for w, n in counts.items() if n <= 2 and w.lower() not in self.common)
-            for type, counts in rare.items()
-        }
+        self.rare_words = {x: rare_name_words(examples, x) for x in ("PERSON", "ORGANIZATION")}
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
@@ -116,6 +108,16 @@ class Augmenter:
         if other_gender:
             words = [_other_gender(example, i) for i in range(len(words))]
         return [renamed.get(word, word) for word in words]
+
+
+def rare_name_words(examples: Sequence[EncoderExample], type: str) -> list[str]:
+    common = _common_words(examples)
+    counts = Counter(word for example in examples for word in _name_words(example, type))
+    return sorted(word for word, n in counts.items() if n <= 2 and word.lower() not in common)
+
+
+def _common_words(examples: Sequence[EncoderExample]) -> set[str]:
+    return {word for x in examples for word in x.tokens.words if word.islower()} | TITLES
 
 
 def _name_words(example: EncoderExample, type: str) -> list[str]:

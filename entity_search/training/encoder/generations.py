@@ -10,12 +10,10 @@ from ...encoder.network.whole import Network
 
 
 @torch.no_grad()
-def second_generation(old: Network, window: int) -> Network:
+def second_generation(old: Network) -> Network:
     """Its transformer and its scores of words are the old one's. Its other heads are untrained."""
-    new = Network(replace(old.shape, generation=2, window=window))
-    transformer = old.transformer.state_dict()
-    transformer["positions.weight"] = transformer["positions.weight"][:window]
-    new.transformer.load_state_dict(transformer)
+    new = Network(replace(old.shape, generation=2))
+    new.transformer.load_state_dict(old.transformer.state_dict())
     new.words.lexical.load_state_dict(old.words.lexical.state_dict())
     for part in ("weight", "bias"):
         new_rows = _rows(new.words, part)

@@ -40,6 +40,13 @@ def shrink(network: Network, windows: Sequence[Window], n_layers: int, inner: in
     network.shape = replace(network.shape, n_layers=n_layers, inner=inner)
 
 
+def shorten(network: Network, window: int) -> None:
+    """Make the network read windows of so many word pieces."""
+    positions = network.transformer.positions.weight.detach()[:window]
+    network.transformer.positions = nn.Embedding.from_pretrained(positions.clone(), freeze=False)
+    network.shape = replace(network.shape, window=window)
+
+
 def _thinned(
     up: nn.Linear, down: nn.Linear, activations: Tensor, inner: int
 ) -> tuple[nn.Linear, nn.Linear]:

@@ -47,7 +47,7 @@ def train(
     settings: Hyperparameters,
 ) -> None:
     """Leaves the network with the moving average of its weights."""
-    augment = Augmenter(x for corpus in corpora for x in corpus.examples)
+    augment = Augmenter([x for corpus in corpora for x in corpus.examples])
     steps = schedule(corpora, Random(settings.seed), settings.batch_words, settings.n_threads)
     run = _Run(network, settings, checkpoint)
     network.train().transformer.train(settings.has_dropout)

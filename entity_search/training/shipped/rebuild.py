@@ -21,7 +21,7 @@ from ..encoder.label_files import labelled
 from ..encoder.labelling import as_document
 from .labelled import Labelled
 from .searches import LinkSources, train_searches, train_teachers_searches
-from .students import WINDOWS, train_accurate, train_default, train_further
+from .students import Round, train_accurate, train_default, train_further
 from .teacher import in_eight_bits, train_teacher
 from .unlabelled import Passages
 
@@ -34,7 +34,7 @@ class Rebuild:
     links: LinkSources
     work: Path
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
-    start: Encoder | None = None  # a student that goes on learning, in the place of a new one
+    round: Round | None = None
     n_taught: int | None = None  # the teacher labels only so many texts for its students
 
     def student(self, encoder: Encoder, name: str) -> Model:
@@ -80,7 +80,10 @@ class Rebuild:
 
     def _run_of(self, name: str) -> str:
         """Each round of a student has a checkpoint and a result of its own."""
-        return f"{name}-from-{_version(self.start)}" if self.start and name != "large" else name
+        if self.round is None or name == "large":
+            return name
+        start, n_epochs = self.round
+        return f"{name}-from-{_version(start)}-{n_epochs:g}x{self.n_taught or 'all'}"
 
     def _quick(self, encoder: Encoder) -> Encoder:
         return in_eight_bits(encoder, self.data) if isinstance(encoder, LargeEncoder) else encoder
@@ -91,9 +94,9 @@ class Rebuild:
             return train_teacher(self.data, checkpoint, self.length)
         taught = self.labels("large", self.passages.taught[: self.n_taught])
         teacher = self.encoder("large")
-        if self.start:
+        if self.round:
             return train_further(
-                self.data, self.start, WINDOWS[name], teacher, taught, checkpoint, self.length
+                self.data, name, self.round, teacher, taught, checkpoint, self.length
             )
         if name == "accurate":
             return train_accurate(self.data, teacher, taught, checkpoint, self.length)

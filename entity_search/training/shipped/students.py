@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import torch
 
@@ -10,16 +12,25 @@ from ...encoder.windows import Windower
 from ..encoder.examples import EncoderExample
 from ..encoder.export import export, restore
 from ..encoder.generations import second_generation
+from ..encoder.introductions import introductions
 from ..encoder.pretrained import inherit_heads, on_bert, pretrained_tokenizer
 from ..encoder.schedule import Corpus
-from ..encoder.shrink import shrink
+from ..encoder.shrink import shorten, shrink
 from ..encoder.smoothing import sample_windows
 from ..encoder.train import Hyperparameters, train
 from .labelled import Labelled
 
 BERT = "sentence-transformers/all-MiniLM-L12-v2"
 N_LAYERS, INNER = 5, 768  # of the default
-WINDOWS = {"default": 192, "accurate": 256}  # in word pieces: attention is dear in a thin network
+_WINDOWS = {"default": 192, "accurate": 256}  # in word pieces: attention is dear in a thin network
+_RATES = {"default": 3e-4, "accurate": 2e-4}  # of the transformer's learning
+
+
+class Round(NamedTuple):
+    """A student goes on learning, in the place of a new one."""
+
+    start: Encoder
+    n_epochs: float  # over the teacher's labels
 
 
 def train_accurate(
@@ -31,9 +42,9 @@ def train_accurate(
 ) -> Encoder:
     network, tokenizer = on_bert(BERT, data.gum), pretrained_tokenizer(BERT)
     inherit_heads(network, teacher)
-    corpora = [Corpus(taught, 3 * length, end=0.97), *_gold(data, length)]
+    corpora = [Corpus(taught, 3 * length, end=0.97), *_last(data, taught, length)]
     windower = Windower(tokenizer)
-    train(network, windower, corpora, checkpoint, _settings(2e-4))
+    train(network, windower, corpora, checkpoint, _settings("accurate"))
     return export(network, tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
@@ -50,44 +61,50 @@ def train_default(
     probes = [next(accurate.windows(example.tokens)) for example in data.gum[::3]]
     shrink(network, probes[::7] + probes, N_LAYERS, INNER)
     corpora = [Corpus(second_hand, length, end=0.6), Corpus(taught, 5 * length, end=0.97)]
-    corpora += _gold(data, 1.3 * length)
-    train(network, accurate.windows, corpora, checkpoint, _settings(3e-4))
-    sample = sample_windows(accurate.windows, taught)
+    corpora += _last(data, taught, 1.3 * length)
+    shorten(network, _WINDOWS["default"])
+    windower = Windower(accurate.tokenizer, network.shape.window)
+    train(network, windower, corpora, checkpoint, _settings("default"))
+    sample = sample_windows(windower, taught)
     return export(network, accurate.tokenizer, data.fingerprints(), sample)
 
 
 def train_further(
     data: Labelled,
-    student: Encoder,
-    window: int,
+    name: str,
+    round: Round,
     teacher: Encoder,
     taught: Sequence[EncoderExample],
     checkpoint: Path,
     length: float,
 ) -> Encoder:
     """A student that has learned the gold before needs less of it now."""
+    student = round.start
     network = restore(student)
     if network.shape.generation == 1:
         torch.manual_seed(0)
-        network = second_generation(network, window)
+        network = second_generation(network)
         inherit_heads(network, teacher)
-    corpora = [Corpus(taught, 5 * length, end=0.97), *_gold(data, 0.7 * length)]
+    shorten(network, _WINDOWS[name])
+    corpora = [Corpus(taught, round.n_epochs * length, end=0.97)]
+    corpora += _last(data, taught, 0.7 * length)
     windower = Windower(student.tokenizer, network.shape.window)
-    train(network, windower, corpora, checkpoint, _settings(3e-4))
+    train(network, windower, corpora, checkpoint, _settings(name))
     return export(network, student.tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
-def _settings(transformer_rate: float) -> Hyperparameters:
+def _settings(name: str) -> Hyperparameters:
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return Hyperparameters(transformer_rate, 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
+    return Hyperparameters(_RATES[name], 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
 
 
-def _gold(data: Labelled, length: float) -> list[Corpus]:
-    """TNE is not here: its chains are in the teacher's labels."""
+def _last(data: Labelled, taught: Sequence[EncoderExample], length: float) -> list[Corpus]:
+    """What a student ends on. TNE is not here: its chains are in the teacher's labels."""
     return [
         Corpus(data.gum, 4 * length, start=0.4),
         Corpus(data.litbank, 1.5 * length, start=0.3, end=0.97),
         Corpus(data.gap, 1.5 * length, start=0.4, weight=3),
         Corpus(data.winobias, 2 * length, start=0.3),
         Corpus(data.redocred, 2 * length, start=0.3, end=0.97),
+        Corpus(introductions(taught, Random(0)), 1.5 * length, start=0.3),
     ]

@@ -1,0 +1,101 @@
+"""Short texts cut from model-labelled ones, in which a name meets its first pronoun.
+
+In running text a lone unknown word that says or does something is nearly always a surname, so a
+student takes "Holtex said that it would appeal" for a person's words. Here firms are as common.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ...encoder.name_labels import OUTSIDE
+from ...text.document import Mention
+from ...text.lexicon import PRONOUNS
+from .augment import rare_name_words
+from .examples import EncoderExample
+
+_TYPES = ("ORGANIZATION", "PERSON")
+_MAX_WORDS = 70
+_N_COPIES = 4  # of each firm's sentences. One keeps its name.
+
+
+class _Found(NamedTuple):
+    example: EncoderExample
+    name: Mention
+    sentences: range  # their words
+
+
+def introductions(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
+    """As many of people as of firms. Both draw on the same unknown words for their names."""
+    words = [word for type in _TYPES for word in rare_name_words(examples, type)]
+    found = [each for example in examples for each in _introduced(example)]
+    firms, people = ([x for x in found if x.name.type == type] for type in _TYPES)
+    people = random.sample(people, min(len(people), _N_COPIES * len(firms)))
+    return [
+        _cut(each, random.choice(words) if words and i % _N_COPIES else None)
+        for i, each in enumerate([x for x in firms for _ in range(_N_COPIES)] + people)
+    ]
+
+
+def _introduced(example: EncoderExample) -> Iterator[_Found]:
+    """Each bare name whose entity's next mention is a pronoun in its sentence or the next."""
+    assert example.is_sentence_start is not None
+    starts = np.append(np.flatnonzero(example.is_sentence_start), len(example.tokens))
+    last: dict[str, Mention] = {}
+    for mention in example.mentions:
+        name, last[mention.entity] = last.get(mention.entity), mention
+        if name and _is_pronoun(example, mention) and _is_bare_name(example, name):
+            first, second = np.searchsorted(starts, [name.start, mention.start], side="right")
+            sentences = range(starts[first - 1], starts[second])
+            if first > 0 and second - first <= 1 and len(sentences) <= _MAX_WORDS:
+                yield _Found(example, name, sentences)
+
+
+def _is_pronoun(example: EncoderExample, mention: Mention) -> bool:
+    pronoun = PRONOUNS.get(example.tokens.lower[mention.start])
+    return mention.end - mention.start == 1 and pronoun is not None and pronoun.person == 3
+
+
+def _is_bare_name(example: EncoderExample, mention: Mention) -> bool:
+    """It may have an article."""
+    assert example.soft_words is not None
+    start = mention.start + (example.tokens.lower[mention.start] == "the")
+    is_name = example.soft_words.name[start : mention.end, OUTSIDE] < 0.2
+    is_singular = example.tags[mention.end - 1] == "NNP"
+    return mention.type in _TYPES and is_singular and bool(is_name.all())
+
+
+def _cut(found: _Found, new_name: str | None) -> EncoderExample:
+    example, name, sentences = found
+    keep = np.isin(np.arange(len(example.tokens)), sentences)
+    if new_name:
+        example = _renamed(example, name, new_name)
+        keep[name.start : name.end] = np.arange(name.start, name.end) == name.head
+    return example.select(keep)
+
+
+def _renamed(example: EncoderExample, name: Mention, word: str) -> EncoderExample:
+    """The name's anchor becomes that word, and takes over what came with its first word."""
+    soft, anchor = example.soft_words, name.head
+    assert soft is not None and anchor is not None and example.is_sentence_start is not None
+
+    def moved(values: np.ndarray, source: int = name.start) -> np.ndarray:
+        values = values.copy()
+        values[anchor] = values[source]
+        return values
+
+    tokens = example.tokens
+    words = [*tokens.words[:anchor], word, *tokens.words[anchor + 1 :]]
+    first_of_name = name.start + (tokens.lower[name.start] == "the")
+    return replace(
+        example,
+        tokens=replace(tokens, words=words, gaps=moved(tokens.gaps)),
+        is_sentence_start=moved(example.is_sentence_start),
+        soft_words=replace(
+            soft, sentence=moved(soft.sentence), name=moved(soft.name, first_of_name)
+        ),
+        is_renamed=True,
+    )

@@ -1,0 +1,46 @@
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from marked import marked_document
+
+from entity_search.encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
+from entity_search.training.encoder.examples import Coverage, EncoderExample
+from entity_search.training.encoder.introductions import introductions
+from entity_search.training.encoder.soft_labels import SoftWords
+
+NAMES = {"Holt": BEGINS["ORGANIZATION"], "Kilns": CONTINUES["ORGANIZATION"]}
+
+
+def taught(marked):
+    """As a teacher would label it, if every mention were a firm whose last word is its anchor."""
+    example = EncoderExample.of(marked_document(marked), Coverage.MENTIONS)
+    words = example.tokens.words
+    starts = np.array([before == "." for before in [".", *words[:-1]]])
+    names = np.eye(1 + len(BEGINS) + len(CONTINUES))[[NAMES.get(word, OUTSIDE) for word in words]]
+    zeros = np.zeros(len(words), np.int32)
+    return replace(
+        example,
+        mentions=[replace(m, head=m.end - 1, type="ORGANIZATION") for m in example.mentions],
+        is_sentence_start=starts,
+        tags=["NNP" if word in NAMES else "" for word in words],
+        soft_words=SoftWords(starts * 1.0, zeros, names, zeros, zeros, zeros),
+    )
+
+
+def test_a_firm_s_sentence_is_cut_out_with_its_own_name_and_with_unknown_ones():
+    text = "Rain fell. [The Holt Kilns|1] said [it|1] would shut. Nobody came."
+    own, *renamed = introductions([taught(text)], Random(0))
+    assert " ".join(own.tokens.words) == "The Holt Kilns said it would shut ."
+    assert len(renamed) == 3
+    for example in renamed:
+        assert example.tokens.words[1:] == "said it would shut .".split()
+        assert [(m.start, m.end, m.entity) for m in example.mentions] == [(0, 1, "1"), (2, 3, "1")]
+        assert example.soft_words.name[0].argmax() == BEGINS["ORGANIZATION"]
+        assert example.is_sentence_start[0] and example.soft_words.sentence[0] == 1
+        assert example.is_renamed
+
+
+def test_a_description_and_a_distant_pronoun_give_none():
+    far = taught("[Holt Kilns|1] shut. Rain fell. Then [it|1] opened.")
+    assert introductions([far, taught("[The firm|1] said [it|1] would shut.")], Random(0)) == []
