@@ -15,7 +15,14 @@ from .name_tagging import tagged_names
 from .quoted_spans import paired_marks, with_paired_marks
 from .span_features import word_features
 from .span_finder import SpanFinder
-from .spans import anchored, detect, with_names, without_doubtful_parts, without_wrong_cuts
+from .spans import (
+    anchored,
+    detect,
+    with_names,
+    with_pairs_of_names,
+    without_doubtful_parts,
+    without_wrong_cuts,
+)
 
 _ANCHOR_TAGS = ("NN", "NNS", "NNP", "NNPS", "CC")  # a conjunction anchors "Holt and Marsh"
 
@@ -96,6 +103,7 @@ class Proposer:
         is_noun = np.array([tag in _ANCHOR_TAGS for tag in tags])
         is_proper = np.array([tag.startswith("NNP") for tag in tags])
         is_common, names = is_noun & ~is_proper, self._tagged(words, window)
+        words = with_pairs_of_names(words, self.tokens.words[window.start : window.end], names)
         found = detect(words, required, _within(window, self._labels), segments)
         gazetteer = self.sources.gazetteer
         if gazetteer and len(listed := gazetteer(self.tokens, window, tags, segments, names)):

@@ -1,5 +1,7 @@
 """From one window's scores to mention spans: rows of (start, end, anchor)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..encoder.runtime import WordScores
@@ -8,6 +10,7 @@ from ..text.arrays import Bools, Floats, Ints
 MIN_CONFIDENCE = 0.15  # the doubtful ones above this stay only if they find an entity
 _NAME_CONFIDENCE = 0.55  # the least that a name's mention has: enough for it to stand alone
 _LIKELY = 0.5
+_PAIR_LOGIT = -1.5  # the least of two names together: a little above MIN_CONFIDENCE
 _SURE = 0.9  # what a mention needs to stand inside a known name, at its end
 _N_BOUNDS = 4  # starts and ends tried for a span whose best bounds are taken
 
@@ -41,6 +44,20 @@ def detect(words: WordScores, required: Ints, labels: Ints, segments: Ints) -> t
                 keep[i], is_changed = _rebound(words, spans[i], taken), True
     confidences = np.concatenate([np.ones(len(required), np.float32), confidences[anchors]])
     return spans[keep].astype(np.int32), confidences[keep]
+
+
+def with_pairs_of_names(words: WordScores, texts: Sequence[str], names: Ints) -> WordScores:
+    """Make the "and" between two names the anchor of a doubtful mention, at least.
+
+    GUM marks such a pair only where something refers back to it, so an encoder often leaves it out.
+    """
+    starts = set(names[:, 0].tolist())
+    joints = [end for end in names[:, 1].tolist() if end + 1 in starts and texts[end] == "and"]
+    if not joints:
+        return words
+    anchor = words.anchor.copy()
+    anchor[joints] = anchor[joints].clip(min=_PAIR_LOGIT)
+    return words._replace(anchor=anchor)
 
 
 def with_names(
