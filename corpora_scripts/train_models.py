@@ -53,8 +53,8 @@ def main(
     logging.getLogger("entity_search").setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
     student = Model.load(start).encoder if start else None
-    round = Round(student, epochs) if student else None
-    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length, round, texts)
+    further = Round(student, epochs) if student else None
+    rebuild = Rebuild(corpora, LinkSources(base_kb, large_kb, dump), work, length, further, texts)
     for name in model or MODELS:
         encoder = (keep_encoder and Model.load(name).encoder) or rebuild.encoder(name)
         if name == "large":

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..text.arrays import Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES
-from ..text.lexicon import LEGAL_FORMS
+from ..text.lexicon import LEGAL_FORMS, PLURAL, PRONOUNS
 from ..text.regions import region_called
 from ..text.tokens import Tokens
 from .possessive_names import ENDING
@@ -18,7 +18,7 @@ _WEEKDAYS = frozenset("Mon Tue Tues Wed Thu Thur Thurs Fri Sat Sun".split())
 _DATE = re.compile(
     r"[., ]*(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*\.? ?)?\d\d?(?!\d)"
 )
-_THEY = frozenset("they them their theirs themselves".split())
+_THEY = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.gender == PLURAL)
 _RULED_OUT, _NEARLY = -9.0, -0.3  # log-probabilities
 
 

@@ -10,11 +10,13 @@ from spacy.tokens import Span
 
 from entity_search.analysis.analyser import Analyser
 from entity_search.encoder.name_labels import BEGINS, CONTINUES, N_NAME_LABELS, OUTSIDE
+from entity_search.encoder.runtime import WordScores
 from entity_search.encoder.small import SmallEncoder
 from entity_search.formats.files import dumps, read_corpus, to_docbin
 from entity_search.kb.build import build
 from entity_search.kb.records import Record
 from entity_search.mentions.name_tagging import tagged_names
+from entity_search.mentions.spans import MIN_CONFIDENCE, with_pairs_of_names
 from entity_search.resolve import resolve
 from entity_search.spacy_io.ents import names_of
 from entity_search.text.tokenizer import tokenize
@@ -124,3 +126,11 @@ def test_a_letter_s_closing_is_no_name():
         "Dear Ms Okafor,\n\nThe roof will be repaired.\n\nYours sincerely,\nHelen Marsh"
     )
     assert [ent.text for ent in doc.ents] == ["Ms Okafor", "Helen Marsh"]
+
+
+def test_only_the_and_between_two_names_is_made_a_possible_anchor():
+    words = "Orla and Tam ate bread and Stilton with Ida or Ned".split()
+    names = np.array([[0, 1], [2, 3], [6, 7], [8, 9], [10, 11]])
+    unlikely = WordScores(*[np.full(len(words), -9.0)] * 9)
+    chances = 1 / (1 + np.exp(-with_pairs_of_names(unlikely, words, names).anchor))
+    assert np.flatnonzero(chances >= MIN_CONFIDENCE).tolist() == [1]

@@ -35,7 +35,7 @@ class Augmenter:
 
     def __init__(self, examples: Sequence[EncoderExample]) -> None:
         votes: dict[str, Counter[int]] = {}
-        self.common = _common_words(examples)
+        self.common = common_words(examples)
         for example in examples:
             genders = example.genders()
             for mention in example.mentions:
@@ -50,7 +50,10 @@ class Augmenter:
             if len(counts) == 1 and name.lower() not in self.common
         }
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
-        self.rare_words = {x: rare_name_words(examples, x) for x in ("PERSON", "ORGANIZATION")}
+        self.rare_words = {
+            type: rare_name_words(examples, type, self.common)
+            for type in ("PERSON", "ORGANIZATION")
+        }
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
@@ -110,13 +113,12 @@ class Augmenter:
         return [renamed.get(word, word) for word in words]
 
 
-def rare_name_words(examples: Sequence[EncoderExample], type: str) -> list[str]:
-    common = _common_words(examples)
+def rare_name_words(examples: Sequence[EncoderExample], type: str, common: set[str]) -> list[str]:
     counts = Counter(word for example in examples for word in _name_words(example, type))
     return sorted(word for word, n in counts.items() if n <= 2 and word.lower() not in common)
 
 
-def _common_words(examples: Sequence[EncoderExample]) -> set[str]:
+def common_words(examples: Sequence[EncoderExample]) -> set[str]:
     return {word for x in examples for word in x.tokens.words if word.islower()} | TITLES
 
 

@@ -89,10 +89,14 @@ class EncoderExample:
         """For each entity that has third-person pronouns, their commonest gender."""
         votes: dict[str, Counter[int]] = {}
         for mention in self.mentions:
-            pronoun = PRONOUNS.get(self.tokens.lower[mention.start])
-            if pronoun and pronoun.gender >= 0 and mention.end - mention.start == 1:
-                votes.setdefault(mention.entity, Counter())[pronoun.gender] += 1
+            if (gender := self.gender_of(mention)) >= 0:
+                votes.setdefault(mention.entity, Counter())[gender] += 1
         return {entity: counts.most_common(1)[0][0] for entity, counts in votes.items()}
+
+    def gender_of(self, mention: Mention) -> int:
+        """That of a third-person pronoun, and -1 for any other mention."""
+        pronoun = PRONOUNS.get(self.tokens.lower[mention.start])
+        return pronoun.gender if pronoun and mention.end - mention.start == 1 else -1
 
 
 def _anchored(document: Document) -> list[Mention]:

@@ -13,8 +13,7 @@ import numpy as np
 
 from ...encoder.name_labels import OUTSIDE
 from ...text.document import Mention
-from ...text.lexicon import PRONOUNS
-from .augment import rare_name_words
+from .augment import common_words, rare_name_words
 from .examples import EncoderExample
 
 _TYPES = ("ORGANIZATION", "PERSON")
@@ -30,7 +29,8 @@ class _Found(NamedTuple):
 
 def introductions(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
     """As many of people as of firms. Both draw on the same unknown words for their names."""
-    words = [word for type in _TYPES for word in rare_name_words(examples, type)]
+    common = common_words(examples)
+    words = [word for type in _TYPES for word in rare_name_words(examples, type, common)]
     found = [each for example in examples for each in _introduced(example)]
     firms, people = ([x for x in found if x.name.type == type] for type in _TYPES)
     people = random.sample(people, min(len(people), _N_COPIES * len(firms)))
@@ -47,16 +47,11 @@ def _introduced(example: EncoderExample) -> Iterator[_Found]:
     last: dict[str, Mention] = {}
     for mention in example.mentions:
         name, last[mention.entity] = last.get(mention.entity), mention
-        if name and _is_pronoun(example, mention) and _is_bare_name(example, name):
+        if name and example.gender_of(mention) >= 0 and _is_bare_name(example, name):
             first, second = np.searchsorted(starts, [name.start, mention.start], side="right")
             sentences = range(starts[first - 1], starts[second])
             if first > 0 and second - first <= 1 and len(sentences) <= _MAX_WORDS:
                 yield _Found(example, name, sentences)
-
-
-def _is_pronoun(example: EncoderExample, mention: Mention) -> bool:
-    pronoun = PRONOUNS.get(example.tokens.lower[mention.start])
-    return mention.end - mention.start == 1 and pronoun is not None and pronoun.person == 3
 
 
 def _is_bare_name(example: EncoderExample, mention: Mention) -> bool:

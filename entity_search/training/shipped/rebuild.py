@@ -34,7 +34,7 @@ class Rebuild:
     links: LinkSources
     work: Path
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
-    round: Round | None = None
+    further: Round | None = None
     n_taught: int | None = None  # the teacher labels only so many texts for its students
 
     def student(self, encoder: Encoder, name: str) -> Model:
@@ -80,9 +80,9 @@ class Rebuild:
 
     def _run_of(self, name: str) -> str:
         """Each round of a student has a checkpoint and a result of its own."""
-        if self.round is None or name == "large":
+        if self.further is None or name == "large":
             return name
-        start, n_epochs = self.round
+        start, n_epochs = self.further
         return f"{name}-from-{_version(start)}-{n_epochs:g}x{self.n_taught or 'all'}"
 
     def _quick(self, encoder: Encoder) -> Encoder:
@@ -94,9 +94,9 @@ class Rebuild:
             return train_teacher(self.data, checkpoint, self.length)
         taught = self.labels("large", self.passages.taught[: self.n_taught])
         teacher = self.encoder("large")
-        if self.round:
+        if self.further:
             return train_further(
-                self.data, name, self.round, teacher, taught, checkpoint, self.length
+                self.data, name, self.further, teacher, taught, checkpoint, self.length
             )
         if name == "accurate":
             return train_accurate(self.data, teacher, taught, checkpoint, self.length)

@@ -72,21 +72,21 @@ def train_default(
 def train_further(
     data: Labelled,
     name: str,
-    round: Round,
+    further: Round,
     teacher: Encoder,
     taught: Sequence[EncoderExample],
     checkpoint: Path,
     length: float,
 ) -> Encoder:
     """A student that has learned the gold before needs less of it now."""
-    student = round.start
+    student = further.start
     network = restore(student)
     if network.shape.generation == 1:
         torch.manual_seed(0)
         network = second_generation(network)
         inherit_heads(network, teacher)
     shorten(network, _WINDOWS[name])
-    corpora = [Corpus(taught, round.n_epochs * length, end=0.97)]
+    corpora = [Corpus(taught, further.n_epochs * length, end=0.97)]
     corpora += _last(data, taught, 0.7 * length)
     windower = Windower(student.tokenizer, network.shape.window)
     train(network, windower, corpora, checkpoint, _settings(name))
