@@ -46,6 +46,7 @@ PRIOR = {
     "distance": -0.18,
     "namer_share": 0.0,
     "gender_share": 0.0,
+    "reach": 0.0,
 }
 FEATURES = tuple(PRIOR)
 _UNSEEN = 0.6  # the share of a step that no antecedent shows
@@ -90,7 +91,9 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
         namer_of[members] = _namer(members, facts)
     mentions = np.flatnonzero((namer_of >= 0) & (namer_of != np.arange(len(namer_of))))
     namers = namer_of[mentions]
-    columns = _along_paths(evidence, decisions, namer_of, mentions)
+    inner = _inner_shares(evidence, namer_of)
+    columns = _along_paths(decisions, inner, namer_of, mentions)
+    columns["reach"] = _reach(evidence, inner, namer_of, mentions)
     columns |= _of_pairs(evidence, mentions, namers)
     columns |= _of_entities(evidence, namer_of, mentions)
     rows = np.empty((len(mentions), len(FEATURES)), np.float32)
@@ -108,11 +111,11 @@ def _namer(members: list[int], facts: list[tuple[int, int, int, int]]) -> int:
 
 
 def _along_paths(
-    evidence: Evidence, decisions: Decisions, namer_of: Ints, mentions: np.ndarray
+    decisions: Decisions, inner: np.ndarray, namer_of: Ints, mentions: np.ndarray
 ) -> dict[str, np.ndarray]:
     """Each step has the search's share, and the encoder's mass on antecedents of that entity."""
     parents, shares = decisions.antecedents, np.log(decisions.shares.clip(1e-3))
-    masses = np.log(_entity_masses(evidence, namer_of).clip(1e-3))
+    masses = np.log(inner.sum(1).clip(1e-3)) if inner.size else np.zeros(len(inner))
     is_step = decisions.clusters[parents] == decisions.clusters
     neighbours: dict[int, list[tuple[int, float, float]]] = {}
     for i in np.flatnonzero(is_step & (parents != np.arange(len(parents)))).tolist():
@@ -168,12 +171,26 @@ def _spread(
                 waiting.append(other)
 
 
-def _entity_masses(evidence: Evidence, namer_of: Ints) -> np.ndarray:
+def _inner_shares(evidence: Evidence, namer_of: Ints) -> np.ndarray:
+    """The encoder's probability for each antecedent that it proposes; 0 for another entity's."""
     antecedents = evidence.graph.antecedents
-    if not antecedents.shape[1]:
-        return np.ones(len(antecedents))
     odds = np.exp(evidence.graph.logits.clip(max=30)) * (antecedents >= 0)
-    return (odds * (namer_of[antecedents] == namer_of[:, None])).sum(1) / (1 + odds.sum(1))
+    is_inner = namer_of[antecedents] == namer_of[:, None]
+    return odds * is_inner / (1 + odds.sum(1, keepdims=True))
+
+
+def _reach(
+    evidence: Evidence, inner: np.ndarray, namer_of: Ints, mentions: np.ndarray
+) -> np.ndarray:
+    """The chance that antecedents drawn from the encoder lead back to the namer's head word.
+
+    Unlike the search's one path, this counts all of them.
+    """
+    heads, antecedents = evidence.profiles["head_string"], evidence.graph.antecedents
+    reach = (heads == heads[namer_of]).astype(float)
+    for i in mentions[reach[mentions] == 0].tolist():
+        reach[i] = inner[i] @ reach[antecedents[i]]
+    return reach[mentions]
 
 
 def _of_pairs(evidence: Evidence, mentions: np.ndarray, namers: Ints) -> dict[str, np.ndarray]:

@@ -15,8 +15,9 @@ from ..text.arrays import Bools, Floats
 from .search_spaces import SearchSpace
 
 _STIFFNESS = 3.0
+_OFFSETS = ("bias", "is_he_or_she", "is_it", "is_they")
 _RISING = "least_share path_shares least_mass path_masses own_share same_head".split()
-_RISING += "shares_a_name_word found namer_found type_fit gender_fit namer_share".split()
+_RISING += "shares_a_name_word found namer_found type_fit gender_fit namer_share reach".split()
 
 
 def with_confidences(model: Model, held_out: Sequence[SearchSpace]) -> Model:
@@ -35,12 +36,16 @@ def confidence_trees(model: Model, held_back: Sequence[SearchSpace]) -> Ranker:
 
 
 def with_rescaled_confidences(model: Model, trees: Ranker, gold: Sequence[SearchSpace]) -> Model:
-    """A model agrees more with its teacher than with annotators, who have the last word."""
+    """A model agrees more with its teacher than with annotators, who have the last word.
+
+    The two differ most on pronouns, so each kind of those has an offset of its own.
+    """
     rows, is_right = _examples(model, gold)
-    scores = np.column_stack([trees.bind(FEATURES)(rows), np.ones(len(rows))])
-    weights = _regression(scores, is_right, {"scale": 1.0, "bias": 0.0})
-    ranker = trees.mixed(weights["scale"], {"bias": weights["bias"]})
-    return replace(model, calibrator=Calibrator(ranker))
+    columns = [FEATURES.index(name) for name in _OFFSETS]
+    scores = np.column_stack([trees.bind(FEATURES)(rows), rows[:, columns]])
+    weights = _regression(scores, is_right, {"scale": 1.0, **dict.fromkeys(_OFFSETS, 0.0)})
+    scale = weights.pop("scale")
+    return replace(model, calibrator=Calibrator(trees.mixed(scale, weights)))
 
 
 def _regression(rows: np.ndarray, is_right: Bools, prior: dict[str, float]) -> dict[str, float]:

@@ -32,7 +32,7 @@ _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
 _DROPPING_MARGIN = 0.5
 # A wrong merge does more harm in a book than in the documents that tune its cost. So each point by
 # which merges are made cheaper has to gain this much.
-_MERGING_MARGIN = 0.5
+_MERGING_MARGIN = 1.5
 _MIN_TUNING_MENTIONS = 1000
 
 

@@ -1,10 +1,12 @@
 """The shipped models' confidences: trees from model-labelled text, rescaled on gold."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from aligning import aligned, analyser
 
-from entity_search.analysis.confidence import FEATURES
+from entity_search.analysis.confidence import FEATURES, paths
 from entity_search.training.confidence import (
     confidence_trees,
     labelled_paths,
@@ -39,3 +41,20 @@ def test_an_entity_s_nouns_vote_on_its_namer():
     marked = "[Maria|1], [a potter|1], came. [Maria|1] sat, and [she|1] slept."
     rows, _ = labelled_paths(analyser().model, space(marked))
     assert rows[:, FEATURES.index("namer_share")] == pytest.approx([2 / 3] * 3)
+
+
+def test_gold_sets_each_kind_of_pronoun_s_confidence_apart():
+    model, kiln = analyser().model, WRONG.replace("It|2", "It|1")
+    trees = confidence_trees(model, [space(RIGHT), space(kiln)] * 150)
+    rescaled = with_rescaled_confidences(model, trees, [space(RIGHT), space(WRONG)] * 50)
+    assert confidence(rescaled, RIGHT) > 0.8 and confidence(rescaled, WRONG) < 0.2
+
+
+def test_the_chance_of_reaching_the_name_falls_along_pronouns_and_is_restored_by_it():
+    found = space("[Tom|1] came. [He|1] sat, and [he|1] ate. [Tom|1] left, and [he|1] slept.")
+    evidence = found.document.evidence
+    to_the_last = np.arange(-1, 4, dtype=np.int32)[:, None]
+    graph = evidence.graph._replace(antecedents=to_the_last, logits=np.full((5, 1), np.log(4), "f"))
+    decisions = found.decided_by(analyser().model)
+    rows = paths(replace(evidence, graph=graph), decisions, [[0, 1, 2, 3, 4]]).rows
+    assert rows[:, FEATURES.index("reach")] == pytest.approx([0.8, 0.64, 1, 0.8])
