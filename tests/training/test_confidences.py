@@ -51,7 +51,7 @@ def test_gold_sets_each_kind_of_pronoun_s_confidence_apart():
 
 
 def test_the_chance_of_reaching_the_name_falls_along_pronouns_and_is_restored_by_it():
-    found = space("[Tom|1] came. [He|1] sat, and [he|1] ate. [Tom|1] left, and [he|1] slept.")
+    found = space("[Tom Reed|1] came. [He|1] sat. [He|1] ate. [Tom Reed|1] left. [He|1] ran.")
     evidence = found.document.evidence
     to_the_last = np.arange(-1, 4, dtype=np.int32)[:, None]
     graph = evidence.graph._replace(antecedents=to_the_last, logits=np.full((5, 1), np.log(4), "f"))
