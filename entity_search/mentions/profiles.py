@@ -22,6 +22,7 @@ from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
 from .reading import Grammar, Mentions
+from .turns import ROLES
 
 _FROM_FACTS = ("start", "end", "sentence", "paragraph", "speaker", "quote", "string", "acronym")
 
@@ -56,6 +57,7 @@ def describe(
     tagged = names_of_mentions(tokens, grammar, mentions.spans, mentions.heads)
     fill_grammar(profiles, tokens, grammar, mentions.spans[:, 2], tagged, strings)
     _mark_terms(tokens, profiles)
+    _mark_roles(profiles, labels)
     names = fill_names(profiles, tokens, tagged, is_person, strings)
     first_voice = next(unused_numbers)
 
@@ -78,6 +80,13 @@ def _mark_terms(tokens: Tokens, profiles: np.ndarray) -> None:
                 start += 1
             if tokens.text(start, head + 1) in terms:
                 profiles["kind"][i] = NOMINAL
+
+
+def _mark_roles(profiles: np.ndarray, labels: Sequence[Mention]) -> None:
+    """And every chat has its User."""
+    if roles := {(label.start, label.end) for label in labels if label.entity in ROLES}:
+        is_marked = [span in roles for span in profiles[["start", "end"]].tolist()]
+        profiles["kind"][is_marked] = NOMINAL
 
 
 def _voices(

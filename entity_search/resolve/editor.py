@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..mentions.transcripts import read_transcript
+from ..text.arrays import Ints
 from ..text.document import Document, Mention
 from ..text.lexicon import DETERMINERS, FUNCTION_WORDS, TITLES
 from ..text.naming import Name, Names
@@ -59,9 +61,9 @@ class Editor:
         name = self._name(mention) if places.is_replaceable_pronoun(phrases, mention) else None
         if name is None or is_empty_it(phrases, mention.start):
             return None
-        if places.would_repeat(phrases, mention, name) or places.changes_voice(
-            phrases, mention, name
-        ):
+        if places.would_repeat(phrases, mention, name):
+            return None
+        if places.depends_on_voice(name) and self._voice(mention) != self._voice(name.source):
             return None
         if mention.possessive and places.takes_no_possessive(name):
             return None
@@ -100,6 +102,16 @@ class Editor:
         opens_phrase = phrases.opens_sentence(start) or before in FUNCTION_WORDS | {","}
         article = name.article * (opens_phrase and before not in DETERMINERS)
         return self._replacement(mention, start, end, article + " ".join(words))
+
+    def _voice(self, mention: Mention) -> tuple[int, int]:
+        """Its quotation and its speaker."""
+        return self.phrases.tokens.quotes[mention.start], self._speakers[mention.start]
+
+    @cached_property
+    def _speakers(self) -> Ints:
+        """For each word: those that were given, or those of a transcript, a chat or a mail."""
+        tokens, _ = read_transcript(self.phrases.document)
+        return tokens.speakers
 
     @cached_property
     def _ends(self) -> set[tuple[str, int]]:

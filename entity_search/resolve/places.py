@@ -91,13 +91,10 @@ def takes_no_possessive(name: Name) -> bool:
     return not name.proper and " of " in name.words
 
 
-def changes_voice(phrases: Phrases, pronoun: Mention, name: Name) -> bool:
-    """ "My sister" is someone else's in another quotation."""
+def depends_on_voice(name: Name) -> bool:
+    """ "My sister" is someone else's in another quotation or turn."""
     words = (word for word in name.words.lower().split() if word in PRONOUNS)
-    has_party = not name.proper and any(PRONOUNS[word].person in (1, 2) for word in words)
-    quotes, speakers = phrases.tokens.quotes, phrases.tokens.speakers
-    here, there = pronoun.start, name.source.start
-    return has_party and (quotes[here], speakers[here]) != (quotes[there], speakers[there])
+    return not name.proper and any(PRONOUNS[word].person in (1, 2) for word in words)
 
 
 def is_replaceable_description(phrases: Phrases, mention: Mention) -> bool:

@@ -25,7 +25,8 @@ def defined_terms(tokens: Tokens) -> Iterator[DefinedTerm]:
     """A term needs words that lead to it, or a firm before it. Orla Venn ("Clay") names a film."""
     words = tokens.lower
     for quoted in tokens.quoted:
-        start, end = quoted.start + 1, quoted.end - 1
+        has_article = tokens.words[quoted.start + 1 : quoted.start + 2] == ["the"]
+        start, end = quoted.start + 1 + has_article, quoted.end - 1
         is_term = 0 < end - start <= _MAX_WORDS and tokens.words[start][:1].isupper()
         if not (is_term and quoted.is_closed and words[quoted.end : quoted.end + 1] == [")"]):
             continue
@@ -35,7 +36,7 @@ def defined_terms(tokens: Tokens) -> Iterator[DefinedTerm]:
             continue
         lead = " ".join(words[bracket + 1 : quoted.start])
         follows_a_firm = any(w.rstrip(".") in _FIRMS for w in words[max(bracket - 2, 0) : bracket])
-        if _LEAD.fullmatch(lead) and (lead or follows_a_firm):
+        if _LEAD.fullmatch(lead) and (lead or has_article or follows_a_firm):
             yield DefinedTerm(bracket, start, end)
 
 

@@ -20,6 +20,8 @@ LEASE = (
         ('Holt Kilns (the "Supplier") sells.', {"Supplier"}),
         ("Holt (hereinafter referred to as the \u201cLead Firm\u201d) sells.", {"Lead Firm"}),
         ('Holt Kilns, Inc. ("Seller") sells.', {"Seller"}),
+        ('Orla Venn ("the Customer") buys.', {"Customer"}),
+        ('Orla Venn ("The Kiln") directs.', set()),
         ('Holt Kilns, Inc. ("Holt") sells.', set()),
         ('Orla Venn ("Clay") directs.', set()),
         ('Orla Venn (who wrote the "Clay") directs.', set()),

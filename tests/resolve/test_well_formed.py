@@ -192,3 +192,23 @@ def test_a_name_takes_no_second_possessive_ending(marked, expected):
 )
 def test_a_name_reads_well_in_another_place(first, marked, expected):
     assert after(first, marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "marked", "expected"),
+    [
+        (
+            "Ana: [My order|1] is late.\nBen: Is that so?\nAna: ",
+            "[It|1] is lost.",
+            "My order is lost.",
+        ),
+        ("Ana: [My order|1] is late.\nBen: ", "[It|1] is lost.", None),
+        (
+            "From: Ana\nTo: Ben\n\n[My order|1] is late.\n\nOn 3 May 2026, Ben wrote:\n> ",
+            "I sent [it|1].",
+            None,
+        ),
+    ],
+)
+def test_my_stays_with_who_says_it(first, marked, expected):
+    assert after(first, marked) == expected
