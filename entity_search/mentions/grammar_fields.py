@@ -9,6 +9,7 @@ from ..text import lexicon
 from ..text.arrays import Ints, changes
 from ..text.tokens import Tokens
 from .codes import BARE, DETERMINERS, NAME, NOMINAL, NONE, OTHER_ROLE, PRONOUN, ROLES, SUBJECT
+from .mention_names import may_be_a_role
 from .reading import Grammar
 
 _PRONOUN_TAGS = ("PRP", "PRP$", "WP", "WP$", "WDT")
@@ -72,7 +73,7 @@ def _depths(ends: list[int]) -> list[int]:
 class _Parse:
     def __init__(self, tokens: Tokens, grammar: Grammar, strings: Mapping[str, int]) -> None:
         self.words, self.lower, self.strings = tokens.words, tokens.lower, strings
-        self.tags, self.deps = grammar.tags, grammar.deps
+        self.grammar, self.tags, self.deps = grammar, grammar.tags, grammar.deps
         self.governors = grammar.governors.tolist()
         self.opens_sentence = changes(grammar.sentences).tolist()
         self.subjects: dict[int, int] = {}  # by the word that they are the subject of
@@ -118,8 +119,8 @@ class _Parse:
         tag = self.tags[head]
         if tag in ("NNP", "NNPS") and not self._is_lone_pronoun(end, head):
             return NAME
-        if head + 1 < end and self.tags[head + 1] == "NNP" and self.governors[head + 1] == head:
-            return NAME  # "editor Orla Venn"
+        if "NNP" in self.tags[head + 1 : head + 2] and may_be_a_role(self.grammar, head, end):
+            return NAME
         if self.words[head] in ("IT", "US") and not "".join(self.words[head : head + 3]).isupper():
             return NAME
         if tag in _PRONOUN_TAGS or self.lower[head] in lexicon.PRONOUNS:

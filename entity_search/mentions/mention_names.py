@@ -27,14 +27,21 @@ def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints
     names = grammar.names.tolist()
     name_of = {i: number for number, name in enumerate(names) for i in range(*name)}
     for row, ((start, end, _), head) in enumerate(zip(spans.tolist(), heads.tolist(), strict=True)):
-        has_dependent = head + 1 < end and grammar.governors[head + 1] == head
-        number = name_of.get(head, name_of.get(head + 1) if has_dependent else None)
+        number = name_of.get(head)
+        if number is None and head + 1 in name_of and may_be_a_role(grammar, head, end):
+            number = name_of[head + 1]
         if number is not None and grammar.tags[head] not in _NEVER_NAMES:
             first, last = max(names[number][0], start), min(names[number][1], end)
             if last + 1 == end and _SHORT_NUMBER.fullmatch(tokens.words[last]):
                 last = end
             found[row] = _with_title(tokens, start, first, last), last
     return found
+
+
+def may_be_a_role(grammar: Grammar, head: int, end: int) -> bool:
+    """The next word hangs on the head, as in "editor Orla Venn". In "buy Holt" it is an object."""
+    has_dependent = head + 1 < end and grammar.governors[head + 1] == head
+    return has_dependent and not grammar.tags[head].startswith("VB")
 
 
 def _with_title(tokens: Tokens, limit: int, first: int, last: int) -> int:

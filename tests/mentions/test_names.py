@@ -15,7 +15,9 @@ from entity_search.encoder.small import SmallEncoder
 from entity_search.formats.files import dumps, read_corpus, to_docbin
 from entity_search.kb.build import build
 from entity_search.kb.records import Record
+from entity_search.mentions.mention_names import names_of_mentions
 from entity_search.mentions.name_tagging import tagged_names
+from entity_search.mentions.reading import Grammar
 from entity_search.mentions.spans import MIN_CONFIDENCE, with_pairs_of_names
 from entity_search.resolve import resolve
 from entity_search.spacy_io.ents import names_of
@@ -134,3 +136,15 @@ def test_only_the_and_between_two_names_is_made_a_possible_anchor():
     unlikely = WordScores(*[np.full(len(words), -9.0)] * 9)
     chances = 1 / (1 + np.exp(-with_pairs_of_names(unlikely, words, names).anchor))
     assert np.flatnonzero(chances >= MIN_CONFIDENCE).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("word", "tag", "expected"), [("editor", "NN", [1, 2]), ("buy", "VB", [-1, -1])]
+)
+def test_a_role_takes_the_name_after_it_and_a_verb_does_not(word, tag, expected):
+    tokens = tokenize("", f"{word} Holt").tokens()
+    grammar = Grammar(
+        [tag, "NNP"], ["root", "dep"], np.array([0, 0]), np.array([0, 0]), names=np.array([[1, 2]])
+    )
+    found = names_of_mentions(tokens, grammar, np.array([[0, 2, 0]]), np.array([0]))
+    assert found.tolist() == [expected]

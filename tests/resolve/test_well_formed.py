@@ -102,6 +102,10 @@ def test_an_abbreviation_shares_its_sentence_s_full_stop():
         ("[The Real RSPB|1 ORG] grew. I left [it|1].", ["the Real RSPB"]),
         ("[County Judge Orla Venn OBE|1] won. I met [her|1].", ["Orla Venn"]),
         ("[Tobin Ray King Jr.|1] won. I met [him|1] there.", ["Tobin Ray King Jr."]),
+        (
+            "[[Orla|2] ^and [[her|2 possessive] son ^Tam|3]|1 plural] won. I met [them|1].",
+            ["Orla's", "Orla and Tam"],
+        ),
         ("[Mrs. Tobin Marsh|1] won. I met [her|1].", ["Mrs. Tobin Marsh"]),
         ("[^Venn et al. (2017)|1] dug. I met [them|1] there.", ["Venn et al."]),
         ("[Venn ^et al.|1 nominal] dug. I read [their|1] notes.", ["Venn et al.'s"]),
@@ -212,3 +216,13 @@ def test_a_name_reads_well_in_another_place(first, marked, expected):
 )
 def test_my_stays_with_who_says_it(first, marked, expected):
     assert after(first, marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [("The Kerry Liberal", "the Kerry Liberal"), ("The potter Venn", "Venn")],
+)
+def test_a_description_in_capitals_is_not_cut_to_its_last_word(phrase, expected):
+    document = marked_document(f"[{phrase}|1] won. I met [her|1].")
+    document.mentions[0] = replace(document.mentions[0], name=(2, 3))
+    assert [edit.text for edit in resolve(document).edits] == [expected]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..document import Document, Mention, main_mention
+from ..lexicon import PRONOUNS
 from .coordinations import authors, conjuncts, is_coordination, is_first_conjunct
 from .descriptions import MAX_WORDS, by_merit, description, spelled
 from .phrases import POSTMODIFIERS, Phrases, head_of
@@ -151,6 +152,8 @@ class Names:
         start, end = mention.start, phrases.bare_end(mention)
         marks = {phrases.words[i] for i in range(start, end) if not phrases.is_plain(i, i + 1)}
         is_bare = POSTMODIFIERS.isdisjoint(phrases.lower[start:end])
+        if any(m.kind == "name" and phrases.lower[m.start] in PRONOUNS for m in parts):
+            is_bare = False  # "Orla and her son Tam" are "Orla and Tam"
         if end - start <= MAX_WORDS and is_bare and marks <= (set() if parts else {","}):
             name_of = partial(self._of_pronoun, depth=depth)
             return spelled(phrases, mention, end, name_of, definite=True)  # "Mr. and Mrs. Venn"

@@ -31,7 +31,17 @@ def proper_span(phrases: Phrases, mention: Mention) -> tuple[int, int]:
     is_plain = all(phrases.is_plain(i, i + 1) for i in _without_nickname(phrases, start, end))
     if is_a_guess or paragraphs[start] != paragraphs[end - 1] or not is_plain:
         return head, head + 1
+    if person and _ends_a_description(phrases, mention, start, end):
+        return mention.start + 1, end
     return _without_honours(phrases, start, end) if person else (start, end)
+
+
+def _ends_a_description(phrases: Phrases, mention: Mention, start: int, end: int) -> bool:
+    """As "Republican" does in "the Kentucky Republican", without which it names nobody."""
+    between = phrases.words[mention.start + 1 : start]
+    are_capitals = all(word.istitle() and word.lower() not in TITLES for word in between)
+    is_definite = phrases.lower[mention.start] == "the"
+    return end - start == 1 and is_definite and bool(between) and are_capitals
 
 
 def _without_nickname(phrases: Phrases, start: int, end: int) -> list[int]:
