@@ -10,6 +10,9 @@ _LEGAL_FORM = re.compile(
     r"|SE|AB|ASA|S\.p\.A|A?\.?F\.C)\.?$"
 )
 _KIND_OF_FIRM = re.compile(r"(?: Motor)? (?:Corporation|Company|Group|Holdings)$")
+# English texts leave these two countries unsaid: "Congress", "the Supreme Court".
+_NATIONAL_BODY = re.compile(r"United States ([A-Z].*)|(.*) of the United (?:States|Kingdom)")
+_BODIES = ("ORGANIZATION", "ORG", "COMPANY")
 _SUFFIX = re.compile(r",? (?:Jr|Sr)\.?$")
 _INVERTED = re.compile(r"([^\s,]+), ([^\s,]+(?: [^\s,]+)?)")
 _PARTICLES = frozenset("de del della der den di da du la le van von al el bin".split())
@@ -37,18 +40,21 @@ def short_names(name: str, type: str) -> list[str]:
     names.append(_LEGAL_FORM.sub("", names[0]))
     if type == "PLACE":
         names.append(names[0].partition(", ")[0])
-    if type in ("ORGANIZATION", "ORG", "COMPANY"):
+    if type in _BODIES:
         names.append(_KIND_OF_FIRM.sub("", names[1]))
     return [short for short in dict.fromkeys(names) if short != name]
 
 
 def derived_names(name: str, type: str) -> list[str]:
-    """Its short names; a person's surname; a country's irregular demonyms."""
+    """Its short names; a person's surname; a country's irregular demonyms; a national body
+    without its country."""
     names, bare = short_names(name, type), without_qualifier(name)
     if type in ("PERSON", "PER"):
         names += _personal_names(_SUFFIX.sub("", bare))
     elif type in ("PLACE", "GPE", "COUNTRY", "") and name in _DEMONYMS:
         names += _DEMONYMS[name].split(",")
+    elif type in _BODIES and (body := _NATIONAL_BODY.fullmatch(bare)):
+        names.append(body[1] or body[2])
     return [derived for derived in dict.fromkeys(names) if derived != name]
 
 

@@ -8,8 +8,8 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...kb.aliases import short_names
 from ...kb.sources.type_rules import is_band, lead_type, phrase_type, title_type
-from ...text.lexicon import FUNCTION_WORDS
 from ...text.name_keys import without_qualifier
+from ..datasets.leads import lead_names
 from .packages import Packages
 from .subjects import VITAL, Subjects
 
@@ -22,12 +22,6 @@ USUAL_TYPES = {
     "Society and social sciences": "ABSTRACT",
 }
 
-_COPULA = re.compile(r"\s(?:is|was|are|were)\s")
-_BETWEEN_NAMES = re.compile(
-    r"[,;()\"]| or |\b(?:known|referred to|abbreviated|romani[sz]ed|spelled)(?: \w+ly)? as\b"
-    r"|\b(?:officially|formally|formerly|historically|simply|called|abbreviated|born)\b"
-)
-_USAGE_NOTE = re.compile(r"In .*|.* English|US|UK")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -46,7 +40,7 @@ def add_vital_articles(subjects: Subjects, packages: Packages) -> None:
         keywords = " ".join(_keywords(summary, f"{title} {label}", frequencies))
         subject = subjects.add(title, VITAL)
         subject.summary = summary
-        subject.describe(type, f"{label}; {keywords}".strip("; "), _names(summary))
+        subject.describe(type, f"{label}; {keywords}".strip("; "), lead_names(summary))
 
 
 def drop_other_names(subjects: Subjects) -> None:
@@ -71,21 +65,6 @@ def _words(text: str) -> list[str]:
 
 def _is_name(word: str) -> bool:
     return word[0].isupper() and not re.fullmatch(r"[IVX]+|[JS]r\.", word)
-
-
-def _names(summary: str) -> list[str]:
-    """The names that an opening gives before its verb: "X (Y), also known as the Z, is"."""
-    copula = _COPULA.search(summary, 0, 250)
-    parts = _BETWEEN_NAMES.split(summary[: copula.start()]) if copula else []
-    names = [re.sub(r"^(?:[Tt]he|An?) ", "", " ".join(part.split())) for part in parts]
-    return [
-        name
-        for name in names
-        if 1 < len(name) < 70
-        and name[0].isupper()
-        and not _USAGE_NOTE.fullmatch(name)
-        and all(w in FUNCTION_WORDS or not w.islower() or len(w) < 4 for w in name.split())
-    ]
 
 
 def _keywords(summary: str, known: str, frequencies: Counter[str]) -> list[str]:

@@ -1,17 +1,19 @@
 """A table of Wikipedia's titles and one of its aliases, as the tables that `kb build` takes.
 
 The folder holds entities.tsv.gz (title, score, qid, qid_source, vital_class, description) and
-aliases.tsv.gz (alias, title, anchor_count, kinds), both without quoting.
+aliases.tsv.gz (alias, title, anchor_count, kinds), both without quoting. It lists redirects as
+titles of their own.
 """
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...files.opening import open_text
 from ...kb.sources.type_rules import definition, is_article, is_band, lead_type, title_type
 from ...kb.titles import page_url, title_id
 from ...text.name_keys import without_qualifier
+from .wikipedia_redirects import Page, other_names, redirects
 
 # Sections of Wikipedia's vital articles: those whose members all have one type, and those whose
 # members usually have it when their description says nothing else.
@@ -62,27 +64,44 @@ def entity_type(row: dict[str, str], types: dict[str, str]) -> str:
     )
 
 
-def entity_rows(folder: Path, types: dict[str, str]) -> Iterator[tuple[object, ...]]:
+def articles(folder: Path) -> Iterator[dict[str, str]]:
+    seen = {""}
     for row in read_rows(folder / "entities.tsv.gz"):
-        title, id = " ".join(row["title"].split()), title_id(row["title"])
-        if title and title not in types and is_article(title, row["description"]):
-            types[title] = entity_type(row, types)
-            count = round(10 * float(row["score"]))  # scores have one decimal
-            qid = row["qid"] if row["qid_source"] == "wikitrivia" else ""  # the others can be wrong
-            description = definition(row["description"])
-            yield id, title, types[title], description, count, page_url(id), qid
+        title = " ".join(row["title"].split())
+        if title not in seen and is_article(title, row["description"]):
+            seen.add(title)
+            yield row | {"title": title}
 
 
-def alias_rows(folder: Path, types: dict[str, str]) -> Iterator[tuple[object, ...]]:
+def entity_rows(folder: Path, targets: dict[str, str]) -> Iterator[tuple[object, ...]]:
+    types: dict[str, str] = {}
+    for row in (row for row in articles(folder) if row["title"] not in targets):
+        title, id = row["title"], title_id(row["title"])
+        types[title] = entity_type(row, types)
+        count = round(10 * float(row["score"]))  # scores have one decimal
+        qid = row["qid"] if row["qid_source"] == "wikitrivia" else ""  # the others can be wrong
+        yield id, title, types[title], definition(row["description"]), count, page_url(id), qid
+
+
+def alias_rows(
+    folder: Path, pages: Sequence[Page], targets: dict[str, str]
+) -> Iterator[tuple[object, ...]]:
+    titles = {page.title for page in pages}
     for row in read_rows(folder / "aliases.tsv.gz"):
-        is_derived = row["kinds"] in ("t", "p")  # the build derives these from the title
-        if row["title"] in types and row["alias"].strip() and not is_derived:
-            yield row["alias"], title_id(row["title"]), row["anchor_count"]
+        title = row["title"]
+        is_derived = row["kinds"] in ("t", "p") and title not in targets  # by the build
+        if title in titles and row["alias"].strip() and not is_derived:
+            yield row["alias"], title_id(targets.get(title, title)), row["anchor_count"]
+    for page in (page for page in pages if page.title not in targets):
+        yield from ((name, title_id(page.title), 0) for name in other_names(page))
 
 
 def map_tables(folder: Path, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
-    types: dict[str, str] = {}
+    pages = [
+        Page(row["title"], row["description"], float(row["score"])) for row in articles(folder)
+    ]
+    targets = redirects(pages)
     header = "id name type description count url qid"
-    write_rows(output / "entities.tsv", header, entity_rows(folder, types))
-    write_rows(output / "aliases.tsv", "alias id count", alias_rows(folder, types))
+    write_rows(output / "entities.tsv", header, entity_rows(folder, targets))
+    write_rows(output / "aliases.tsv", "alias id count", alias_rows(folder, pages, targets))
