@@ -1,6 +1,7 @@
 """Choose the mentions of each window: from the encoder, a knowledge base and a span finder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from .spans import (
 )
 
 _ANCHOR_TAGS = ("NN", "NNS", "NNP", "NNPS", "CC")  # a conjunction anchors "Holt and Marsh"
+_N_COMPARED = 8  # windows, within which a span finder's terms are looked for again
 
 
 class Sources(NamedTuple):
@@ -41,6 +43,12 @@ class Proposals(NamedTuple):
     confidences: Floats
     names: Ints  # not per mention: the proper names that are tagged or known
     classes: Floats  # the finder's logits, all 0 for a span that is not of its scheme
+
+
+class _Scored(NamedTuple):
+    words: WordScores
+    window: Window
+    by_finder: Floats  # its scores of the words
 
 
 class Proposer:
@@ -68,23 +76,58 @@ class Proposer:
         self._marks = paired_marks(tokens)
         self._segments = given_sentences(document) + tokens.paragraphs
 
-    def __call__(self, words: WordScores, window: Window) -> Proposals:
-        given = _within(window, self.given)
+    def blocks(self) -> Iterator[list[Window]]:
+        """The document's windows, in the runs whose mentions are chosen together."""
+        windows = iter(self.encoder.windows(self.tokens))
+        while block := list(islice(windows, _N_COMPARED if self.sources.finder else 1)):
+            yield block
+
+    def __call__(self, read: Sequence[tuple[WordScores, Window]]) -> list[Proposals]:
+        """For each window of one block."""
         if self.sources.finder:
-            return self._with_finder(self.sources.finder, words, window, given)
-        return (
-            self._detected(words, window, given) if self.find else self._only(words, window, given)
-        )
+            return self._with_finder(self.sources.finder, read)
+        propose = self._detected if self.find else self._only
+        return [propose(words, window, _within(window, self.given)) for words, window in read]
 
     def _with_finder(
-        self, finder: SpanFinder, words: WordScores, window: Window, given: Ints
+        self, finder: SpanFinder, read: Sequence[tuple[WordScores, Window]]
+    ) -> list[Proposals]:
+        scored = [
+            _Scored(
+                x, window, finder.word_scores(word_features(self.encoder, x, self.tokens, window))
+            )
+            for x, window in read
+        ]
+        if not self.find:
+            nothing = np.zeros((0, 2), np.int32), np.zeros(0, np.float32)
+            return [self._around(finder, each, *nothing) for each in scored]
+        spans, shares = self._found(finder, scored)
+        proposals = []
+        for each in scored:
+            is_here = (each.window.start <= spans[:, 0]) & (spans[:, 0] < each.window.end)
+            found = spans[is_here] - each.window.start
+            proposals.append(self._around(finder, each, found, shares[is_here]))
+        return proposals
+
+    def _found(self, finder: SpanFinder, scored: Sequence[_Scored]) -> tuple[Ints, Floats]:
+        """The finder's spans, counted from the document's first word, and their shares."""
+        parts = []
+        for words, window, scores in scored:
+            spans, shares = finder.candidates(
+                words, scores, self._segments[window.start : window.end]
+            )
+            parts.append((spans + window.start, shares, _within(window, self.given) + window.start))
+        spans, shares, given = map(np.concatenate, zip(*parts, strict=True))
+        return finder.choose(spans, shares, given, self.tokens.lower)
+
+    def _around(
+        self, finder: SpanFinder, scored: _Scored, found: Ints, found_shares: Floats
     ) -> Proposals:
-        scores = finder.word_scores(word_features(self.encoder, words, self.tokens, window))
-        own, shares = given, np.ones(len(given), np.float32)
-        if self.find:
-            segments = self._segments[window.start : window.end]
-            found, found_shares = finder.find(words, scores, given, segments)
-            own, shares = np.concatenate([given, found]), np.concatenate([shares, found_shares])
+        """A window's given mentions, those that the finder has found, and any others."""
+        words, window, scores = scored
+        given = _within(window, self.given)
+        own = np.concatenate([given, found])
+        shares = np.concatenate([np.ones(len(given), np.float32), found_shares])
         adds_others = self.find and not finder.scheme.has_chains
         proposals = (self._detected if adds_others else self._only)(words, window, own)
         proposals.confidences[: len(own)] = shares

@@ -79,7 +79,7 @@ class _Read(NamedTuple):
 
 class _Job(NamedTuple):
     proposer: Proposer
-    window: Window
+    windows: list[Window]
 
 
 def read_with_encoder(
@@ -89,12 +89,15 @@ def read_with_encoder(
 
     def read(jobs: list[_Job]) -> list[tuple[Proposer, _Read]]:
         """One step at a time for them all, so that its weights stay in the processor's cache."""
-        words = [encoder.words(window) for _, window in jobs]
-        proposals = [proposer(x, window) for (proposer, window), x in zip(jobs, words, strict=True)]
-        parts = map(_scored, jobs, words, proposals)
-        return [(job.proposer, part) for job, part in zip(jobs, parts, strict=True)]
+        blocks = [[(encoder.words(window), window) for window in job.windows] for job in jobs]
+        proposed = [job.proposer(block) for job, block in zip(jobs, blocks, strict=True)]
+        return [
+            (job.proposer, _scored(job.proposer, *window_read, proposals))
+            for job, block, of_block in zip(jobs, blocks, proposed, strict=True)
+            for window_read, proposals in zip(block, of_block, strict=True)
+        ]
 
-    jobs = (_Job(x, window) for x in proposers for window in encoder.windows(x.tokens))
+    jobs = (_Job(proposer, block) for proposer in proposers for block in proposer.blocks())
     groups = in_threads(read, _grouped(jobs, _GROUP_WORDS // n_threads), n_threads)
     for proposer, own in groupby(chain.from_iterable(groups), key=itemgetter(0)):
         yield _described(proposer, _end_to_end(part for _, part in own))
@@ -104,7 +107,7 @@ def _grouped(jobs: Iterable[_Job], n_words: int) -> Iterator[list[_Job]]:
     group, room = [], n_words
     for job in jobs:
         group.append(job)
-        room -= job.window.end - job.window.start
+        room -= job.windows[-1].end - job.windows[0].start
         if room <= 0:
             yield group
             group, room = [], n_words
@@ -112,8 +115,8 @@ def _grouped(jobs: Iterable[_Job], n_words: int) -> Iterator[list[_Job]]:
         yield group
 
 
-def _scored(job: _Job, words: WordScores, proposals: Proposals) -> _Read:
-    (proposer, window), (spans, confidences, names, classes) = job, proposals
+def _scored(proposer: Proposer, words: WordScores, window: Window, proposals: Proposals) -> _Read:
+    spans, confidences, names, classes = proposals
     offset = window.start
     whole = spans + offset  # a given mention may run on into the next window
     given_ends = starting_in(window, proposer.given)[:, 1]

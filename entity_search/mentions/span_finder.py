@@ -26,6 +26,7 @@ from .span_features import (
 from .spans import clashes
 
 MIN_SHARE = 0.2  # the probability that a span needs
+_MIN_REPEAT_SHARE = 0.005  # and one whose words have been found nearby
 _MISFIT = "the model's span finder does not fit its encoder; retrain it"
 
 
@@ -67,10 +68,10 @@ class SpanFinder:
         of_words = places(spans, len(words.anchor)) @ word_scores
         return of_words + np.einsum("ij,jk->ik", span_features(words, spans), self.span_weights)
 
-    def find(
-        self, words: WordScores, word_scores: Floats, required: Ints, segments: Ints
+    def candidates(
+        self, words: WordScores, word_scores: Floats, segments: Ints
     ) -> tuple[Ints, Floats]:
-        """The likely spans that clash with no likelier or `required` one, and their shares."""
+        """The spans of a window that stand any chance, and their shares."""
         if words.tag.shape[1] != self.may_bound.shape[1]:
             raise InputError(_MISFIT)
         spans = candidate_spans(words, segments, self.scheme.max_length)
@@ -80,13 +81,29 @@ class SpanFinder:
             return spans.astype(np.int32), np.zeros(0, np.float32)
         logits = np.logaddexp.reduce(self.scores(words, word_scores, spans), axis=1)
         shares = np.exp(-np.logaddexp(0, -logits))
+        # Where there are chains, one "it" says nothing of another.
+        may_be_kept = shares >= (MIN_SHARE if self.scheme.has_chains else _MIN_REPEAT_SHARE)
+        return spans[may_be_kept].astype(np.int32), shares[may_be_kept]
+
+    def choose(
+        self, spans: Ints, shares: Floats, required: Ints, lower: Sequence[str]
+    ) -> tuple[Ints, Floats]:
+        """The candidates that clash with no likelier or `required` one, and their shares.
+
+        An unlikely one must repeat the words of a likely one. `lower` has the text's words.
+        """
         kept: list[int] = []
-        for i in np.argsort(-shares, kind="stable")[: (shares >= MIN_SHARE).sum()].tolist():
+        terms: set[tuple[str, ...]] = set()
+        for i in np.argsort(-shares, kind="stable").tolist():
+            term = tuple(lower[spans[i, 0] : spans[i, 1]])
+            if shares[i] < MIN_SHARE and term not in terms:
+                continue
             taken = np.concatenate([required, spans[kept]])
             overlaps = (taken[:, 0] < spans[i, 1]) & (spans[i, 0] < taken[:, 1])
             if not (clashes(spans[i], taken) if self.scheme.nests else overlaps).any():
                 kept.append(i)
-        return spans[kept].astype(np.int32), shares[kept]
+                terms.add(term)
+        return spans[kept], shares[kept].clip(MIN_SHARE)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {

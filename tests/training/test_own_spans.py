@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from entity_search import InputError
 from entity_search.analysis.model import Model
 from entity_search.cli.main import app
-from entity_search.mentions.span_finder import SpanFinder
+from entity_search.mentions.span_finder import MIN_SHARE, SpanFinder
 
 TEXT = "Then Ida Holt took 75 mg of naproxen twice daily, and she felt better."
 
@@ -101,3 +101,20 @@ def test_a_damaged_finder_is_refused(trained):
     damaged = replace(finder, span_weights=np.full_like(finder.span_weights, np.nan))
     with pytest.raises(ValueError, match="span finder"):
         SpanFinder.from_arrays(damaged.to_arrays())
+
+
+def test_a_doubtful_span_is_kept_where_it_repeats_a_likely_one(trained):
+    finder = Model.load(trained[0]).classifiers.finder
+    words = "naproxen and aspirin , then naproxen or sodium naproxen".split()
+    spans = np.array([[0, 1], [2, 3], [5, 6], [7, 9], [8, 9]])
+    shares = np.array([0.9, 0.05, 0.05, 0.6, 0.05], np.float32)
+    kept, kept_shares = finder.choose(spans, shares, np.zeros((0, 2), int), words)
+    assert kept.tolist() == [[0, 1], [7, 9], [5, 6]]
+    assert kept_shares == pytest.approx([0.9, 0.6, MIN_SHARE])
+
+
+def test_spans_are_found_all_through_a_long_text_on_any_number_of_threads(trained):
+    text = "\n\n".join([TEXT] * 150)
+    one, two = (pipeline(model=trained[0], n_threads=n)(text) for n in (1, 2))
+    assert [ent.text for ent in one.ents if ent.label_ == "DRUG"] == ["naproxen"] * 150
+    assert ents(one) == ents(two)
