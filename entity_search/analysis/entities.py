@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..linking.classes import CLASSES, class_of
 from ..linking.linker import Candidate
-from ..mentions.codes import NAME, NONE
+from ..mentions.codes import NAME, NOMINAL, NONE
 from ..text.arrays import Floats, Ints
 from ..text.document import KINDS, LinkDetails, Mention
-from ..text.lexicon import LEGAL_FORMS
+from ..text.lexicon import LEGAL_FORMS, TITLES
+from ..text.roles import ROLES
 from .evidence import Evidence
 
 _DOUBT = -4.0  # the most that one mention can count against a type
@@ -103,7 +105,7 @@ def mention_records(
     confidences = evidence.graph.confidences.astype(float).round(3).tolist()
     sureness = [1.0] * len(rows) if entity_confidences is None else entity_confidences.tolist()
     is_clausal = evidence.profiles["clausal"].astype(bool).tolist()
-    names = _marked_names(evidence)
+    names, no_names = _marked_names(evidence), _mere_capitals(evidence, types, links)
     mentions = []
     for i, entity in sorted((i, n) for n, members in enumerate(entities, 1) for i in members):
         start, end, head, kind, possessive, plural = rows[i]
@@ -115,7 +117,7 @@ def mention_records(
                 types[i],
                 links[i],
                 head,
-                KINDS[kind],
+                KINDS[NOMINAL if i in no_names else kind],
                 possessive=bool(possessive),
                 plural=bool(plural),
                 confidence=confidences[i],
@@ -136,3 +138,21 @@ def _marked_names(evidence: Evidence) -> dict[int, tuple[int, int]]:
         terms = np.flatnonzero(evidence.is_term)
         names.update(zip(terms.tolist(), profiles[["start", "end"]][terms].tolist(), strict=True))
     return names
+
+
+def _mere_capitals(evidence: Evidence, types: list[str], links: list[str]) -> set[int]:
+    """Such as "Vice President" and a heading's "Humidity": they look like names, but the encoder
+    has tagged none in them. It never tags a date, and in a short text it may miss a person."""
+    are_ours = not evidence.is_given and evidence.mentions.classes is None
+    if not (are_ours and evidence.grammar.are_names_tagged):
+        return set()
+    profiles, time = evidence.profiles, CLASSES.index("TIME")
+
+    def is_vouched_for(i: int) -> bool:
+        head = evidence.tokens.lower[profiles["head"][i]]
+        is_someone = profiles["is_personal_name"][i] and head not in TITLES and head not in ROLES
+        is_stated = profiles["voice"][i] != NONE or i in evidence.known
+        return bool(is_someone or is_stated or links[i]) or class_of(types[i]) == time
+
+    untagged = np.flatnonzero((profiles["kind"] == NAME) & (profiles["is_tagged"] == 0))
+    return {i for i in untagged.tolist() if not is_vouched_for(i)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from ..text.document import Document, Mention
 from .letters import letter_turns
@@ -16,6 +17,9 @@ _FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From"
 _WROTE = re.compile(rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?,? )?{_PERSON} wrote:[ \t]*")
 _SIGN = re.compile(r"(?m)^[ \t>]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
 _OTHER_HEADERS = re.compile(r"(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
+_FOR_MACHINES = re.compile(
+    r"(?im)^(?:Message-ID|MIME-Version|Content-[\w-]+|X-[\w-]+|Return-Path|In-Reply-To): .*"
+)
 _FIELD_NAME = re.compile(rf"(?m)^[ \t>]*(?:From:|{_OTHER_HEADERS.pattern})(?i:\s(?:Re|Fwd?):)*")
 
 
@@ -36,9 +40,9 @@ def mail_turns(document: Document) -> list[Turn]:
     return _under_bare_reply(document, turns) if is_bare_reply else turns
 
 
-def field_names(document: Document) -> Iterator[int]:
-    """The words that open the lines of a header, such as "Subject: Re:"."""
-    for found in _FIELD_NAME.finditer(document.text):
+def header_words(document: Document) -> Iterator[int]:
+    """Those that open a header's lines, such as "Subject: Re:", and its lines for machines."""
+    for found in chain(_FIELD_NAME.finditer(document.text), _FOR_MACHINES.finditer(document.text)):
         yield from range(*document.words_at(*found.span()))
 
 

@@ -22,7 +22,7 @@ from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
 from .reading import Grammar, Mentions
-from .turns import ROLES
+from .turns import ROLE_LABELS
 
 _FROM_FACTS = ("start", "end", "sentence", "paragraph", "speaker", "quote", "string", "acronym")
 
@@ -84,7 +84,7 @@ def _mark_terms(tokens: Tokens, profiles: np.ndarray) -> None:
 
 def _mark_roles(profiles: np.ndarray, labels: Sequence[Mention]) -> None:
     """And every chat has its User."""
-    if roles := {(label.start, label.end) for label in labels if label.entity in ROLES}:
+    if roles := {(label.start, label.end) for label in labels if label.entity in ROLE_LABELS}:
         is_marked = [span in roles for span in profiles[["start", "end"]].tolist()]
         profiles["kind"][is_marked] = NOMINAL
 

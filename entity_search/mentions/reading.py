@@ -39,6 +39,11 @@ class Grammar(NamedTuple):
     names: Ints | None = None  # not per word: the proper names that are tagged or known
     speech: "Speech | None" = None
 
+    @property
+    def are_names_tagged(self) -> bool:
+        """The encoders that know speech are those that tag names."""
+        return self.speech is not None
+
 
 @dataclass(frozen=True)
 class Mentions:

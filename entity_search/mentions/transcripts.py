@@ -9,7 +9,7 @@ from ..text.document import Document, Mention
 from ..text.lexicon import PRONOUNS
 from ..text.tokens import PARAGRAPH, Tokens
 from .letters import letter_turns
-from .mail import field_names, mail_turns
+from .mail import header_words, mail_turns
 from .turns import Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
@@ -56,8 +56,8 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
 
 
 def layout_words(document: Document) -> Iterator[int]:
-    """In a text that has turns: the names of a mail's fields, and all of a label but its name."""
-    yield from field_names(document)
+    """In a text that has turns: the layout of a mail's header, and all of a label but its name."""
+    yield from header_words(document)
     for found in _turn_openings(document.text):
         yield from range(*document.words_at(found.start(), found.start("name")))
         yield from range(*document.words_at(found.end("name"), found.end()))

@@ -10,7 +10,7 @@ from ..text.document import Document, Mention
 
 NAME_WORD = r"[^\W\d_][\w.'\u2019-]{,30}"  # in a header, a greeting or a signature
 # Labels that give a part in the talk, and no name.
-ROLES = frozenset(
+ROLE_LABELS = frozenset(
     "user human assistant bot chatbot system agent support operator customer client caller "
     "interviewer interviewee respondent participant moderator host guest speaker narrator "
     "doctor nurse patient therapist teacher student".split()

@@ -148,3 +148,8 @@ def test_a_role_takes_the_name_after_it_and_a_verb_does_not(word, tag, expected)
     )
     found = names_of_mentions(tokens, grammar, np.array([[0, 2, 0]]), np.array([0]))
     assert found.tolist() == [expected]
+
+
+def test_capitals_alone_make_no_name_but_of_a_person_or_a_date():
+    text = "Quenby Marsh became Deputy Chairman on Tuesday ."
+    assert names(analysed(text, "O" * len(text.split()))) == ["Quenby Marsh", "Tuesday"]

@@ -61,3 +61,11 @@ def test_a_role_is_no_name():
     doc = default_pipeline()(chat)
     assert [ent.text for ent in doc.ents] == ["Priya"]
     assert ["User", "my", "you", "User", "I"] in clusters(doc)
+
+
+def test_a_header_s_lines_for_machines_have_no_mentions():
+    header = (
+        "From: Ana Ruiz\nTo: Ben\nMime-Version: 1.0\nContent-Type: text/plain; charset=us-ascii"
+    )
+    doc = default_pipeline()(f"{header}\n\nI sold them.")
+    assert [span.text for span in doc.spans["mentions"]] == ["Ana Ruiz", "Ben", "I", "them"]

@@ -132,6 +132,8 @@ def _first_word(phrases: Phrases, mention: Mention, definite: bool) -> str:
     if definite and i < head_of(mention) and phrases.word(i + 1) not in ("a", "an"):
         if lower in _INDEFINITE and phrases.word(i + 1) not in ("few", "lot"):
             return "the other" if lower == "another" else "the"
+        if lower == "one" and phrases.gap(i + 1) and not mention.plural:
+            return "the"
         is_number = lower in _NUMBERS or lower.replace(",", "").isdecimal()
         if is_number and phrases.gap(i + 1) and mention.plural:
             return f"the {lower}"
