@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kb.store import Entry, KnowledgeBase, Match
-from ..text.given_names import FEMININE_NAMES
+from ..text.given_names import FEMININE_NAMES, FORMAL_NAMES, GIVEN_NAMES
 from ..text.name_keys import name_key
 from .classes import class_of, is_impersonal
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name, personal_words
 
 _N_READ, _N_KEPT = 16, 5  # matches of one spelling
+_COMMONEST = {*FORMAL_NAMES, *FORMAL_NAMES.values()}
 
 
 class Found(NamedTuple):
@@ -84,6 +85,8 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
     is_lone_person = name.is_person and len(name.words) == 1
     if name.setting.part >= (MAYBE_INSIDE if is_lone_person else INSIDE):  # "Jacob's Creek"
         return match.entry.is_own and " " in spelling
+    if is_lone_person and spelling.lower() in GIVEN_NAMES:
+        return _may_go_by(match.entry, spelling)
     if name.is_womans_surname and " " not in spelling:  # Mrs Lincoln is not her husband
         return name_key(match.entry.name).partition(" ")[0] in FEMININE_NAMES
     if name.is_given_name and " " not in spelling:  # nor is Prince Harry a Debbie Harry
@@ -95,6 +98,13 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
     # A common noun does not mean a person, place or body that merely has it as a name.
     is_namesake = spelling.islower() and " " not in spelling and not match.alias.islower()
     return not (is_namesake and 0 <= class_of(match.entry.type) <= 2)
+
+
+def _may_go_by(entry: Entry, given_name: str) -> bool:
+    """A Richard is any Richard, and neither the Little one nor a king. A person may be known by a
+    given name alone, as Adele is, but not by one so common that it has familiar forms."""
+    is_mononym = entry.name == given_name and given_name.lower() not in _COMMONEST
+    return entry.is_own or is_impersonal(entry.type) or is_mononym
 
 
 def _without_strangers(

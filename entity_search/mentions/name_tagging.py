@@ -38,7 +38,8 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     names = []
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         own = [i for i in range(start, end) if words[i] not in _JOINTS]
-        if own and not (len(own) == 1 and _is_pronoun(words, own[0])):
+        has_letters = any(letter.isalnum() for i in own for letter in words[i])
+        if has_letters and not (len(own) == 1 and _is_pronoun(words, own[0])):
             names.append((own[0], own[-1] + 1))
     return np.array(names, np.int32).reshape(-1, 2)
 

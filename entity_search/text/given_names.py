@@ -47,3 +47,15 @@ susan susanna suzanne sylvia tamara tatiana teresa theodora theresa tina ursula 
 vanessa vera veronica victoria violet virginia vivian wendy winifred winnie yoko yulia yvonne zoe
 """
 FEMININE_NAMES = frozenset(_FEMININE.split())
+
+_OTHERS = """
+aaron adam adrian ahmed alan albert alex ali andre andreas antonio barry brian bruce carl carlos
+chad colin craig darren dennis derek diego dmitri dominic edgar edmund edwin eric ernest ethan felix
+fernando francisco gary george giovanni glenn graham guido gustav hans harold hassan herbert hugh
+hugo ian ibrahim igor ivan jan jason javier jean jeremy jerome jerry jorge jose juan julian justin
+karl keith kevin klaus kurt kyle lars leo leon liam louis luca lucas luis luke malcolm manuel marc
+marco marcus mario mark martin maurice max miguel neil nigel noah norman olivier omar oscar otto
+pablo paolo paul pedro pierre raj ralph ricardo roberto roger roy ryan sean sebastian sergei simon
+stefan steven stuart sven todd trevor victor vladimir wayne
+"""
+GIVEN_NAMES = FEMININE_NAMES | {*FORMAL_NAMES, *FORMAL_NAMES.values(), *_OTHERS.split()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from .given_names import FEMININE_NAMES, FORMAL_NAMES
+from .given_names import GIVEN_NAMES
 from .lexicon import FUNCTION_WORDS, TITLES
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -13,14 +13,14 @@ _CLOSING = "\"'\u201d\u2019\u00bb)]"
 _OPENING = "\"'\u201c\u2018\u00ab"
 _BULLETS = ("- ", "* ", "\u2022")
 _INNER_STOP = re.compile(r"[a-z]{2}[.!?][\"\u201d]? +[\"\u201c]?[A-Z]")
-_GIVEN_NAMES = FEMININE_NAMES | {*FORMAL_NAMES, *FORMAL_NAMES.values()}
+_FIELD = re.compile(r"[A-Z][\w ]{,30}: ")  # of a form
 _SHORT_TITLES = {f"{title}." for title in TITLES if len(title) <= len("prof")}
-_UNFINISHED = FUNCTION_WORDS | TITLES | _SHORT_TITLES | _GIVEN_NAMES
+_UNFINISHED = FUNCTION_WORDS | TITLES | _SHORT_TITLES | GIVEN_NAMES
 _ROOM = 25  # characters that a line must have had to spare, since a page's letters differ in width
 
 
 def meant_line_starts(text: str) -> Iterator[int]:
-    """Where a line starts after a heading, a byline, an item or a paragraph.
+    """Where a line starts after a heading, a byline, an item, a form's field or a paragraph.
 
     The text's width is that of the lines which break off a sentence, or else of its longest.
     """
@@ -32,6 +32,9 @@ def meant_line_starts(text: str) -> Iterator[int]:
     has_paragraphs = 10 * sum(bool(_INNER_STOP.search(line[0])) for line in lines) >= len(lines)
     for previous, found in pairwise(lines):
         line, following = previous[0], found[0]
+        if _FIELD.match(line) and _FIELD.match(following):
+            yield found.start()
+            continue
         if not _opens(following) or _is_unfinished(line):
             continue
         has_room = len(line) + len(following.split(maxsplit=1)[0]) + _ROOM <= width

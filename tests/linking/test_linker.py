@@ -110,3 +110,15 @@ def test_a_title_or_a_missing_article_rules_entries_out(tmp_path, text, expected
     )
     doc = pipeline(kb=table_kb(tmp_path, *rows))(text)
     assert [id for id, _ in doc._.entities[0].candidates] == expected
+
+
+@pytest.mark.parametrize("name", ["David", "Richard", "Peter", "Jessica"])
+def test_a_given_name_alone_means_nobody_famous(name):
+    [person, *_] = default_pipeline()(f"{name} made some good points about the draft.")._.entities
+    assert (person.name, person.type, person.kb_id) == (name, "PERSON", "")
+
+
+def test_a_given_name_may_be_a_star_s_or_an_own_record_s(tmp_path):
+    assert links(default_pipeline()("The singer Adele won a prize."))["The singer Adele"] == "Adele"
+    own = pipeline(kb=table_kb(tmp_path, "p1,Richard Holt,Richard,PERSON,,"))
+    assert links(own("Richard made some good points.")) == {"Richard": "p1"}

@@ -153,3 +153,7 @@ def test_a_role_takes_the_name_after_it_and_a_verb_does_not(word, tag, expected)
 def test_capitals_alone_make_no_name_but_of_a_person_or_a_date():
     text = "Quenby Marsh became Deputy Chairman on Tuesday ."
     assert names(analysed(text, "O" * len(text.split()))) == ["Quenby Marsh", "Tuesday"]
+
+
+def test_a_mark_alone_is_no_name():
+    assert tagged_names(scores("BOB"), np.zeros(3, int), [">", "from", "Orla"]).tolist() == [[2, 3]]

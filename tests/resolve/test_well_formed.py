@@ -119,6 +119,8 @@ def test_an_abbreviation_shares_its_sentence_s_full_stop():
         ("[Potters|1 plural] came. I fed [them|1].", ["potters"]),
         ("Tips For [Potters|1 plural]\n\nAll potters know. I asked [them|1].", ["potters"]),
         ("[One potter|1] came. I fed [her|1].", ["the potter"]),
+        ("[The Potter'S ^Guild|1 ORG] grew. I left [it|1].", ["the Potter's Guild"]),
+        ("[Holt Legal Aids|1 ORG] grew. [It|1]'s funded by us.", []),
         ("[Two potters|1] came. I fed [them|1].", ["the two potters"]),
         ("[Every Mayor|1] loves [his|1] town.", []),
         ("[^Potters in [their|1] first year|1 plural] struggle.", []),

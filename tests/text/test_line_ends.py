@@ -39,3 +39,8 @@ def test_an_unfinished_line_goes_on(line):
 def test_a_line_for_each_sentence_is_one_paragraph_until_someone_speaks():
     text = 'Venn came in.\n"It is late.\nWe sail at dawn," she said.\n"Good," said Roe.'
     assert openers(text) == ["Venn", '"', '"']
+
+
+def test_each_field_of_a_form_stands_apart():
+    form = "Changed by: Kiln Office\nReport Name: Clay Costs\nTotal: 40"
+    assert openers(form) == ["Changed", "Report", "Total"]

@@ -9,6 +9,7 @@ from .phrases import Phrases, head_of
 
 _ROMAN = re.compile(r"[IVX]+\.?")
 _STOP_AFTER_NUMERAL = re.compile(r"(?<= [IVX])\.$")  # the tokeniser takes "I." for an initial
+_RAISED_ENDING = re.compile("(?<=[a-z]['\u2019])S(?= |$)")  # "Women'S", from careless title case
 _VOWEL = re.compile("[AEIOUY]")
 _JOINTS = frozenset("of the and for de".split())
 _FOR_AN_ARTICLE = POSSESSIVE_DETERMINERS | {"this", "that", "these", "those"}
@@ -81,6 +82,7 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
         for i in _without_nickname(phrases, start, end)
     )
     name = _STOP_AFTER_NUMERAL.sub("", "".join(parts).strip())
+    name = _RAISED_ENDING.sub("s", name)
     is_too_long = person and len(name.split()) > _MAX_PERSONAL_WORDS
     return "" if is_too_long or _CODE.search(name) else name
 
