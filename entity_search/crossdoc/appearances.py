@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ..kb.sources.type_rules import noun_type
 from ..text.document import Document, LinkDetails, Mention
+from ..text.lexicon import DETERMINERS
 from ..text.naming import Names
 from ..text.naming.names import DOUBTFUL
 from ..text.naming.phrases import Phrases, head_of
@@ -61,6 +63,9 @@ def _shows_a_name(phrases: Phrases, mention: Mention) -> bool:
     start, end = proper_span(phrases, mention)
     if not any(map(str.isalpha, phrases.text(start, end))):
         return False
+    is_one_noun = end - start == 1 and phrases.word(start - 1) in DETERMINERS
+    if is_one_noun and noun_type(phrases.lower[start]) in ("ORGANIZATION", "PLACE"):
+        return False  # "the Committee" and "the City" are others in each document
     if mention.type not in _SELDOM_NAMED:
         return True
     if phrases.word(end) == ":" and end - start == 1:  # "Subject:"

@@ -13,6 +13,7 @@ from ..text.lexicon import PRONOUNS
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
 _OPENS_A_NAME = re.compile(r"[A-Z]\.|(?:Mr|Mrs|Ms|Miss|Dr)\.?")
 _JOINTS = frozenset({"of", "the", "for", "and", ","})
+_NEVER_LAST = _JOINTS | {"on", "by", "in", "to", "at", "with", "from", "OF", "THE", "FOR", "AND"}
 
 
 def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]) -> Ints:
@@ -38,6 +39,8 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
     names = []
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         own = [i for i in range(start, end) if words[i] not in _JOINTS]
+        while own and words[own[-1]] in _NEVER_LAST:
+            own.pop()
         has_letters = any(letter.isalnum() for i in own for letter in words[i])
         if has_letters and not (len(own) == 1 and _is_pronoun(words, own[0])):
             names.append((own[0], own[-1] + 1))

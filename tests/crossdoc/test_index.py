@@ -63,6 +63,8 @@ def test_two_firms_that_share_a_word_are_two_rows():
         ("Please run [sh fire|1 name OBJECT] again.", False),
         ("Please open [/usr/share/Guide|1 name ORG] again.", False),
         ("Please read [the Firing Guide|1 ABSTRACT] again.", True),
+        ("We wrote to [the Committee|1 name ORG] again.", False),
+        ("We wrote to [the Kiln Committee|1 name ORG] again.", True),
         ("[iKiln|1 name OBJECT] never cracks.", True),
     ],
 )

@@ -157,3 +157,10 @@ def test_capitals_alone_make_no_name_but_of_a_person_or_a_date():
 
 def test_a_mark_alone_is_no_name():
     assert tagged_names(scores("BOB"), np.zeros(3, int), [">", "from", "Orla"]).tolist() == [[2, 3]]
+
+
+@pytest.mark.parametrize(("name", "end"), [("Board on", 1), ("COURT FOR THE", 1), ("Sail On", 2)])
+def test_a_name_does_not_end_in_a_joint(name, end):
+    words = name.split()
+    labels = scores("B" + "I" * (len(words) - 1))
+    assert tagged_names(labels, np.zeros(len(words), int), words).tolist() == [[0, end]]
