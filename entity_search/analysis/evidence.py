@@ -19,11 +19,11 @@ from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import defined_aliases, stated_aliases
-from ..mentions.transcripts import layout_words
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
+from ..text.turns import layout_words
 from .reading import Pairs, Reading, read_documents, score_pairs
 
 _MIN_WANTED = 0.05

@@ -11,11 +11,10 @@ from ..errors import InputError
 from ..mentions.known import checked_known
 from ..mentions.proposals import Proposer, Sources
 from ..mentions.reading import Grammar, Mentions, read_parse, read_with_encoder
-from ..mentions.transcripts import read_transcript
-from ..mentions.turns import Turn, labels_of
 from ..text.arrays import Bools, Floats, Ints
 from ..text.document import PERSON_TYPES, Document, Mention, in_order
 from ..text.tokens import Tokens
+from ..text.turns import Turn, labels_of, read_transcript
 
 
 class Reading(NamedTuple):

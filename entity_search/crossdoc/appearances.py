@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..kb.sources.type_rules import noun_type
 from ..text.document import Document, LinkDetails, Mention
 from ..text.lexicon import DETERMINERS
 from ..text.naming import Names
 from ..text.naming.names import DOUBTFUL
 from ..text.naming.phrases import Phrases, head_of
 from ..text.naming.proper import is_short_for, own_words, proper_name, proper_span
+from ..text.nouns import NOUN_TYPES
 
 _TIMES = ("TIME", "DATE")  # "Friday" is another day in each document
 _SELDOM_NAMED = ("ABSTRACT", "OBJECT", "EVENT", "SUBSTANCE", "ANIMAL", "PLANT")
@@ -64,7 +64,7 @@ def _shows_a_name(phrases: Phrases, mention: Mention) -> bool:
     if not any(map(str.isalpha, phrases.text(start, end))):
         return False
     is_one_noun = end - start == 1 and phrases.word(start - 1) in DETERMINERS
-    if is_one_noun and noun_type(phrases.lower[start]) in ("ORGANIZATION", "PLACE"):
+    if is_one_noun and NOUN_TYPES.get(phrases.lower[start]) in ("ORGANIZATION", "PLACE"):
         return False  # "the Committee" and "the City" are others in each document
     if mention.type not in _SELDOM_NAMED:
         return True

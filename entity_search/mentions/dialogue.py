@@ -11,6 +11,7 @@ from ..text.arrays import is_among
 from ..text.document import Mention
 from ..text.lexicon import PRONOUNS, SPEECH_VERBS
 from ..text.tokens import Tokens
+from ..text.turns import Turn
 from .codes import (
     ADDRESSEE,
     NAME,
@@ -23,7 +24,6 @@ from .codes import (
     VOCATIVE,
 )
 from .hints import Hint
-from .turns import Turn
 
 _I, _YOU, _HE, _SHE = (PRONOUNS[word].lemma for word in ("i", "you", "he", "she"))
 _REACH = 10  # words between a quotation and its verb of speech

@@ -17,12 +17,12 @@ from ..text.arrays import Bools, Ints, is_among
 from ..text.defined_terms import role_terms
 from ..text.document import Mention
 from ..text.tokens import Tokens
+from ..text.turns import ROLE_LABELS
 from .codes import DEFINITE, NOMINAL, NONE, OBJECT, OBLIQUE
 from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
 from .reading import Grammar, Mentions
-from .turns import ROLE_LABELS
 
 _FROM_FACTS = ("start", "end", "sentence", "paragraph", "speaker", "quote", "string", "acronym")
 

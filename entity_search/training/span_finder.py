@@ -23,9 +23,9 @@ from ..mentions.span_features import (
     word_features,
 )
 from ..mentions.span_finder import Scheme, SpanFinder
-from ..mentions.transcripts import read_transcript
 from ..text.arrays import Bools, Floats
 from ..text.document import Document
+from ..text.turns import read_transcript
 from .prediction import model_input
 
 _log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...text.lexicon import FUNCTION_WORDS
 from ...text.name_keys import without_qualifier
-from .nouns import NOUN_TYPES, PERSON_ENDINGS, TITLE_NOUNS
+from ...text.nouns import NOUN_TYPES, PERSON_ENDINGS, TITLE_NOUNS
 
 _BRACKETS = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _COPULA = re.compile(r"\b(?:is|was|are|were|refers to)\s+(?:(?:an?|the)\s+)?")

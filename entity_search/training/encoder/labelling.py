@@ -12,10 +12,10 @@ from ...encoder.network.heads import MENTION_WIDTH
 from ...encoder.runtime import Encoder
 from ...encoder.windows import Window
 from ...mentions.spans import detect
-from ...mentions.transcripts import read_transcript
 from ...text.arrays import Floats, Ints
 from ...text.document import Document, Mention
 from ...text.tokens import PARAGRAPH
+from ...text.turns import read_transcript
 from .examples import Coverage, EncoderExample
 from .soft_labels import N_RIVALS, NEW, VECTOR_SCALE, SoftMentions, SoftWords
 

@@ -3,7 +3,7 @@
 They follow the shipped models' types: works and software are ABSTRACT, peoples are PERSON.
 """
 
-from ...text.roles import PERSON_NOUNS
+from .roles import PERSON_NOUNS
 
 _NOUNS = {
     "PERSON": PERSON_NOUNS,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from ..text.document import Document, Mention
-from ..text.lexicon import PRONOUNS
-from ..text.tokens import PARAGRAPH, Tokens
+from ..document import Document, Mention
+from ..lexicon import PRONOUNS
+from ..tokens import PARAGRAPH, Tokens
 from .letters import letter_turns
 from .mail import header_words, mail_turns
-from .turns import Turn, by_full_names
+from .turn import Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
 _BLANK = r"[^\S\r\n]"

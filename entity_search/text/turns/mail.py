@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from ..text.document import Document, Mention
+from ..document import Document, Mention
 from .letters import letter_turns
-from .turns import NAME_WORD, Turn, label_at
+from .turn import NAME_WORD, Turn, label_at
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"

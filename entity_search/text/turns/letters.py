@@ -2,8 +2,8 @@
 
 import re
 
-from ..text.document import Document, Mention
-from .turns import NAME_WORD, Turn, label_at
+from ..document import Document, Mention
+from .turn import NAME_WORD, Turn, label_at
 
 _NAME = rf"(?P<name>{NAME_WORD}(?: {NAME_WORD}){{,3}})"
 _LINE_END = r"[ \t]*\r?$"
