@@ -32,7 +32,7 @@ def agreeing(phrases: Phrases, pronoun: Mention, name: Name) -> Agreed | None:
         return Agreed(i + 1)
     verb = _spelled_out(phrases, i + 1)
     if verb is None:  # "Orla's gone" is clear, but "the girl's surrounded" is not
-        takes_clitic = name.proper and not name.words.endswith("s")
+        takes_clitic = name.proper and not (name.has_ending or name.words.endswith("s"))
         return Agreed(i + 1) if phrases.word(i + 1) == "'s" and takes_clitic else None
     return Agreed(i + 2, f" {verb}")
 

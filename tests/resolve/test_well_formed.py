@@ -229,3 +229,9 @@ def test_a_description_in_capitals_is_not_cut_to_its_last_word(phrase, expected)
     document = marked_document(f"[{phrase}|1] won. I met [her|1].")
     document.mentions[0] = replace(document.mentions[0], name=(2, 3))
     assert [edit.text for edit in resolve(document).edits] == [expected]
+
+
+def test_a_name_in_capitals_takes_no_clitic_after_its_ending():
+    document = marked_document("[IKE'S|1 name ORGANIZATION] sold it. [It|1]'s closed.")
+    document.mentions[0] = replace(document.mentions[0], name=(0, document.mentions[0].end))
+    assert resolve(document).text == document.text
