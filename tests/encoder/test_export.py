@@ -26,7 +26,7 @@ def window(encoder, text):
 
 def states(network, encoder):
     with torch.no_grad():
-        [scores] = network.read([window(encoder, TEXT)], encoder.windows.unknown)
+        scores = network.read([window(encoder, TEXT)], encoder.windows.unknown)
     return scores.states.numpy()
 
 
@@ -72,7 +72,7 @@ def old(network):
 def test_a_network_that_gains_outputs_keeps_those_it_had(shipped, old):
     text, new = [window(shipped, TEXT)], second_generation(old).eval()
     with torch.no_grad():
-        [before], [after] = (network.read(text, shipped.windows.unknown) for network in (old, new))
+        before, after = (network.read(text, shipped.windows.unknown) for network in (old, new))
     assert before.name is None and after.name is not None
     for output in ("lexical", "sentence", "anchor", "tag", "dep", "governor", "first", "last"):
         assert torch.allclose(getattr(before, output), getattr(after, output), atol=1e-3), output

@@ -119,8 +119,8 @@ def test_training_in_eight_bits_fits_the_floats_that_are_exported(network, token
     encoder = export(network, tokenizer, [], [])
     window = next(encoder.windows(examples[0].tokens))
     with torch.no_grad():
-        [trained] = network.read([window], encoder.windows.unknown)
-        [unmerged] = restore(encoder).read([window], encoder.windows.unknown)
+        trained = network.read([window], encoder.windows.unknown)
+        unmerged = restore(encoder).read([window], encoder.windows.unknown)
     found = encoder.words(window)
     assert np.allclose(found.states, unmerged.states, atol=1e-3)
     assert np.abs(found.states - trained.states.numpy()).mean() < 0.05 * found.states.std()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from .padding import Padding
 from .shape import Shape
 from .transformer import Transformer
 
@@ -67,12 +68,12 @@ class AdaptedTransformer(Transformer):
         return self
 
     def forward(self, pieces: Tensor, shapes: Tensor, lengths: list[int]) -> Tensor:
-        positions = torch.cat([self.positions.weight[:length] for length in lengths])
-        states = self.norm(self.pieces(pieces) + positions)
+        padding = Padding(lengths, pieces.device)
+        states = self.norm(self.pieces(pieces) + self.positions(padding.places))
         for i, layer in enumerate(self.layers):
             if i == self.adapters.n_frozen:
                 states = states + self.shapes(shapes)
-            states = layer(states, lengths)
+            states = layer(states, padding)
         return (states - self.output_mean) * self.output_scale
 
     def merge_adapters(self) -> None:

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from ...text.lexicon import GENDERS
 from ..name_labels import N_NAME_LABELS
 from ..runtime import MentionScores, WordScores
+from .padding import Padding
 from .shape import Shape
 
 MENTION_WIDTH = 256
@@ -48,27 +49,42 @@ class WordHeads(nn.Module):
         self.register_buffer("barred", torch.stack([*barred.values()]) * IMPOSSIBLE, False)
 
     def forward(
-        self, states: Tensor, embedded: Tensor, firsts: Tensor, lasts: Tensor
+        self,
+        states: Tensor,
+        embedded: Tensor,
+        firsts: Tensor,
+        lasts: Tensor,
+        padding: Padding | None = None,
     ) -> WordScores:
-        """`states` and `embedded` have a row per piece; `firsts` and `lasts` index them."""
+        """`states` and `embedded` have a row per piece; `firsts` and `lasts` index them.
+
+        With `padding`, the words are those of several windows, and each points within its own.
+        """
         states = (states[firsts] + states[lasts]) / 2
         sums = self.lexical(embedded).cumsum(0)
         columns = self.scores(F.dropout(states, 0.1, self.training))
         scores = dict(zip(self.sizes, columns.split(list(self.sizes.values()), -1), strict=True))
-        scores |= self._point(scores.pop("query"), scores.pop("key"), scores.pop("offset"))
+        parts = [scores.pop(name) for name in ("query", "key", "offset")]
+        pointers = self._point_in_each(parts, padding) if padding else self._point(*parts)
+        scores |= zip(self.pointers, pointers.log_softmax(-1).unbind(0), strict=True)
         for name in {"sentence", "anchor", "speech"} & scores.keys():
             scores[name] = scores[name][:, 0]
         if "name" in scores:
             scores["name"] = scores["name"].log_softmax(-1)
         return WordScores(states=states, lexical=sums[lasts] - sums[firsts - 1], **scores)
 
-    def _point(self, *parts: Tensor) -> dict[str, Tensor]:
+    def _point(self, *parts: Tensor) -> Tensor:
+        """A score for each pointer, word, and word that it points at."""
         n_words, n_pointers = parts[0].shape[0], len(self.pointers)
         query, key, by_offset = (x.reshape(n_words, n_pointers, -1).transpose(0, 1) for x in parts)
         buckets = self.buckets[:n_words, :n_words].expand(n_pointers, -1, -1)
         scores = query @ key.transpose(1, 2) * _POINTER_WIDTH**-0.5
-        scores = scores + self.barred[:, :n_words, :n_words] + by_offset.gather(2, buckets)
-        return dict(zip(self.pointers, scores.log_softmax(-1).unbind(0), strict=True))
+        return scores + self.barred[:, :n_words, :n_words] + by_offset.gather(2, buckets)
+
+    def _point_in_each(self, parts: list[Tensor], padding: Padding) -> Tensor:
+        by_window = torch.vmap(self._point)(*map(padding.pad, parts))
+        scores = padding.unpad(by_window.transpose(1, 2)).transpose(0, 1)
+        return scores.masked_fill(~padding.is_real[padding.windows], IMPOSSIBLE)
 
 
 class MentionHeads(nn.Module):
@@ -85,7 +101,7 @@ class MentionHeads(nn.Module):
     def forward(self, states: Tensor, lexical: Tensor, spans: Tensor) -> MentionScores:
         """`spans` has rows (start, end, anchor)."""
         start, end, anchor = spans[:, 0], spans[:, 1], spans[:, 2]
-        words = torch.arange(states.shape[0])
+        words = torch.arange(states.shape[0], device=states.device)
         inside = ((words >= start[:, None]) & (words < end[:, None])).float()
         mean = inside / (end - start)[:, None].float()
         parts = torch.cat([states[anchor], states[start], states[end - 1], mean @ states], -1)

@@ -59,7 +59,8 @@ def _categories(mention: _Facts, other: _Facts) -> Tensor:
         + 2 * (mention["anchor"] == other["governor"]).long(),
         same("governor"),
     ]
-    return torch.stack(categories, -1) + torch.tensor([0, *accumulate(_N_VALUES[:-1])])
+    offsets = torch.tensor([0, *accumulate(_N_VALUES[:-1])], device=mention.values.device)
+    return torch.stack(categories, -1) + offsets
 
 
 def _overlaps(mention: _Facts, other: _Facts) -> list[Tensor]:
@@ -78,11 +79,14 @@ class PairScorer(nn.Module):
         nn.init.normal_(self.features.weight[:, _WIDTH:], std=0.3)
         self.hidden, self.out = nn.Linear(_WIDTH, _WIDTH // 2), nn.Linear(_WIDTH // 2, 1)
 
-    def forward(self, vectors: Tensor, facts: Tensor, rows: Tensor) -> tuple[Tensor, ...]:
+    def forward(
+        self, vectors: Tensor, facts: Tensor, rows: Tensor, firsts: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
         """For the mentions `rows`: their likeliest antecedents, fine scores, coarse scores.
 
         A score is a logit against 0 for "no antecedent"; it is IMPOSSIBLE for padding.
-        There must be at least as many vectors as antecedents are kept.
+        There must be at least as many vectors as antecedents are kept. If they are of several
+        texts, `firsts` has for each row the first mention of its own.
         """
         hidden, *strings = vectors.split([MENTION_WIDTH, LEXICAL_WIDTH, LEXICAL_WIDTH], -1)
         hidden = F.dropout(hidden, 0.2, self.training)
@@ -96,8 +100,11 @@ class PairScorer(nn.Module):
         matches = [(mention[name] == every[name]).float() for name in ("head", "string")]
         for i, match in enumerate([*cosines, *matches]):
             coarse = coarse + (gates[:, i : i + 1] + 1.5) * match
-        later = torch.arange(vectors.shape[0]) >= rows[:, None]
-        coarse = (coarse + gates[:, 4:] - 4).masked_fill(later, IMPOSSIBLE)
+        columns = torch.arange(vectors.shape[0], device=vectors.device)
+        is_barred = columns >= rows[:, None]
+        if firsts is not None:
+            is_barred |= columns < firsts[:, None]
+        coarse = (coarse + gates[:, 4:] - 4).masked_fill(is_barred, IMPOSSIBLE)
 
         n_kept = N_ANTECEDENTS if self.training else N_EXPORTED
         kept, best = coarse.topk(n_kept)
@@ -106,7 +113,7 @@ class PairScorer(nn.Module):
         dense = torch.cat([product[:, None] * other_product[best], torch.stack(measures, -1)], -1)
         weights = self.features.weight.T
         fine = dense @ torch.cat([weights[:_WIDTH], weights[-_N_MEASURES:]]) + self.features.bias
-        one_hot = torch.zeros(best.shape[0], n_kept, sum(_N_VALUES))
+        one_hot = torch.zeros(best.shape[0], n_kept, sum(_N_VALUES), device=best.device)
         one_hot = one_hot.scatter(2, _categories(mention, other), 1.0)
         fine = fine + one_hot @ weights[_WIDTH:-_N_MEASURES]
         fine = (fine + summand[:, None] + other_summand[best]).relu()

@@ -5,10 +5,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..windows import N_SHAPES
+from .padding import Padding
 from .shape import Shape
 
 DROPOUT = 0.1
 EPSILON = 1e-12
+_FEW_WINDOWS = 16  # more are padded and attended to at once, as a GPU needs
 
 
 class Layer(nn.Module):
@@ -20,8 +22,12 @@ class Layer(nn.Module):
         self.first_norm = nn.LayerNorm(width, epsilon)
         self.second_norm = nn.LayerNorm(width, epsilon)
 
-    def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
-        attended = torch.cat([self._attend(part) for part in self.qkv(states).split(lengths)])
+    def forward(self, states: Tensor, padding: Padding) -> Tensor:
+        qkv = self.qkv(states)
+        if len(padding.lengths) > _FEW_WINDOWS:
+            attended = self._attend_at_once(qkv, padding)
+        else:
+            attended = torch.cat([self._attend(part) for part in qkv.split(padding.lengths)])
         states = self.first_norm(states + F.dropout(self.merge(attended), DROPOUT, self.training))
         change = self.down(F.gelu(self.up(states)))
         return self.second_norm(states + F.dropout(change, DROPOUT, self.training))
@@ -30,6 +36,11 @@ class Layer(nn.Module):
         parts = qkv.float().view(1, len(qkv), 3, self.n_heads, -1).permute(2, 0, 3, 1, 4)
         with torch.autocast("cpu", enabled=False):  # in half precision its gradient is slower
             return F.scaled_dot_product_attention(*parts)[0].transpose(0, 1).flatten(1)
+
+    def _attend_at_once(self, qkv: Tensor, padding: Padding) -> Tensor:
+        parts = padding.pad(qkv).unflatten(2, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
+        attended = F.scaled_dot_product_attention(*parts, padding.is_real[:, None, None])
+        return padding.unpad(attended.transpose(1, 2)).flatten(1)
 
 
 class Transformer(nn.Module):
@@ -44,11 +55,12 @@ class Transformer(nn.Module):
 
     def forward(self, pieces: Tensor, shapes: Tensor, lengths: list[int]) -> Tensor:
         """`pieces` and `shapes` hold windows of the given lengths, end to end."""
-        positions = torch.cat([self.positions.weight[:length] for length in lengths])
+        padding = Padding(lengths, pieces.device)
+        positions = self.positions(padding.places)
         states = self.norm(self.pieces(pieces) + self.shapes(shapes) + positions)
         states = F.dropout(states, DROPOUT, self.training)
         for layer in self.layers:
-            states = layer(states, lengths)
+            states = layer(states, padding)
         return states
 
     def load_bert(self, bert: dict[str, Tensor], first_position: int = 0) -> None:

@@ -9,6 +9,7 @@ from torch import nn
 from ..runtime import WordScores
 from ..windows import Window
 from .heads import MentionHeads, WordHeads
+from .padding import Padding
 from .pairs import PairScorer
 from .shape import Shape
 from .transformer import Transformer
@@ -28,24 +29,26 @@ class Network(nn.Module):
         frozen = {name for name, x in self.named_parameters() if not x.requires_grad}
         return {name: x for name, x in self.state_dict().items() if name not in frozen}
 
-    def read(
-        self, windows: list[Window], unknown: int, *, in_half: bool = False
-    ) -> list[WordScores]:
-        """In training, a few pieces are hidden from the transformer behind `unknown`.
+    def read(self, windows: list[Window], unknown: int, *, in_half: bool = False) -> WordScores:
+        """The scores of the windows' words, end to end. Each points at places in its own window.
 
-        With `in_half`, the transformer multiplies its matrices in bfloat16.
+        In training, a few pieces are hidden from the transformer behind `unknown`. With
+        `in_half`, the transformer multiplies its matrices in bfloat16.
         """
+        device = self.transformer.pieces.weight.device
         pieces, shapes, lengths = end_to_end(windows)
         hidden = (torch.rand(len(pieces)) < 0.03 * self.training) & (shapes > 0)
-        with torch.autocast("cpu", torch.bfloat16, enabled=in_half):
+        n_words = [len(window.firsts) for window in windows]
+        n_before = np.repeat(np.cumsum([0, *lengths[:-1]]), n_words)
+        firsts = longs(np.concatenate([window.firsts for window in windows]) + n_before)
+        lasts = longs(np.concatenate([window.lasts for window in windows]) + n_before)
+        pieces, shapes, hidden, firsts, lasts = (
+            x.to(device) for x in (pieces, shapes, hidden, firsts, lasts)
+        )
+        padding = Padding(n_words, device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=in_half):
             states = self.transformer(pieces.masked_fill(hidden, unknown), shapes, lengths)
-        embedded = self.transformer.pieces(pieces)
-        return [
-            self.words(*parts, longs(window.firsts), longs(window.lasts))
-            for window, *parts in zip(
-                windows, states.split(lengths), embedded.split(lengths), strict=True
-            )
-        ]
+        return self.words(states, self.transformer.pieces(pieces), firsts, lasts, padding)
 
 
 def end_to_end(windows: Sequence[Window]) -> tuple[torch.Tensor, torch.Tensor, list[int]]:

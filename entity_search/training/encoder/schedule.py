@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import ceil
 from random import Random
 from typing import NamedTuple
@@ -23,7 +24,7 @@ class Corpus:
 
 
 class Batch(NamedTuple):
-    """What one thread reads at once. Its examples are of one corpus."""
+    """Examples of one corpus that are read at once."""
 
     examples: list[EncoderExample]
     weight: float
@@ -34,15 +35,15 @@ class Batch(NamedTuple):
 
 
 def schedule(
-    corpora: Sequence[Corpus], random: Random, batch_words: int, n_threads: int
+    corpora: Sequence[Corpus], random: Random, batch_words: int, n_batches: int
 ) -> list[list[Batch]]:
-    """A batch for each thread at each step. Every corpus is spread evenly over its part."""
+    """So many batches for each step. Every corpus is spread evenly over its part."""
     timed = [item for corpus in corpora for item in _timed_batches(corpus, random, batch_words)]
     waiting = [batch for _, batch in sorted(timed, key=lambda item: item[0])]
     steps = []
     while waiting:
         step = [waiting.pop(0)]
-        while waiting and len(step) < n_threads:  # of like length, so that no thread idles
+        while waiting and len(step) < n_batches:  # of like length, so that no thread idles
             gaps = [abs(batch.n_words - step[0].n_words) for batch in waiting[:_LOOK_AHEAD]]
             step.append(waiting.pop(int(np.argmin(gaps))))
         steps.append(step)
@@ -51,14 +52,19 @@ def schedule(
 
 def _timed_batches(corpus: Corpus, random: Random, batch_words: int) -> list[tuple[float, Batch]]:
     n_examples = len(corpus.examples)
-    rounds = [random.sample(corpus.examples, n_examples) for _ in range(ceil(corpus.n_epochs))]
-    order = [example for examples in rounds for example in examples]
+    rounds = [random.sample(range(n_examples), n_examples) for _ in range(ceil(corpus.n_epochs))]
+    order = [index for indices in rounds for index in indices]
     order = order[: max(1, round(corpus.n_epochs * n_examples))]
+
+    @cache
+    def parts(index: int, n_words: int) -> list[EncoderExample]:
+        return _parts(corpus.examples[index], n_words)
+
     timed, batch = [], Batch([], corpus.weight)
-    for i, example in enumerate(order):
+    for i, index in enumerate(order):
         time = corpus.start + (corpus.end - corpus.start) * i / len(order)
         # Early on, more and smaller steps learn faster; later, distant antecedents matter.
-        for part in _parts(example, batch_words if time < 0.45 else 2 * batch_words):
+        for part in parts(index, batch_words if time < 0.45 else 2 * batch_words):
             batch.examples.append(part)
             if batch.n_words >= batch_words * 0.6:
                 timed.append((time + random.uniform(0, 0.02), batch))

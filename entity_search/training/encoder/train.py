@@ -11,18 +11,23 @@ from random import Random
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils.data import DataLoader, Dataset
 
+from ...encoder.network.shape import Shape
 from ...encoder.network.whole import Network
 from ...encoder.windows import Windower
 from ...files.outputs import replacing
 from .augment import Augmenter
-from .loss import WEIGHTS, example_losses
+from .lessons import Lesson, Text
+from .loss import WEIGHTS, Losses, lesson_losses
 from .schedule import Batch, Corpus, schedule
 
 _log = logging.getLogger(__name__)
-_CHECKPOINT_STEPS = 25
 _WARM_UP, _DECAY = 0.04, 0.75  # the shares of a run in which the learning rates rise and fall
 _AVERAGE_STEPS = 100  # how far back the average of the weights reaches
+# Not cuDNN's, which makes a new plan for each shape.
+_ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class Hyperparameters:
     in_half: bool = False  # a third quicker, on a CPU that has bfloat16
     # In the transformer. It takes a tenth of the time, and a few passes over much text need none.
     has_dropout: bool = True
+    device: str = "cpu"
+    n_batches: int = 1  # that a thread reads as one lesson: a GPU needs many
+    n_workers: int = 0  # processes that prepare the lessons
+    n_checkpoint_steps: int = 25
 
 
 def train(
@@ -47,28 +56,29 @@ def train(
     settings: Hyperparameters,
 ) -> None:
     """Leaves the network with the moving average of its weights."""
-    augment = Augmenter([x for corpus in corpora for x in corpus.examples])
-    steps = schedule(corpora, Random(settings.seed), settings.batch_words, settings.n_threads)
-    run = _Run(network, settings, checkpoint)
+    course = _Course(corpora, windower, network.shape, settings)
+    run = _Run(network.to(settings.device), settings, checkpoint)
     network.train().transformer.train(settings.has_dropout)
-    backward = partial(_backward, network, windower, augment, settings)
-    totals: defaultdict[str, float] = defaultdict(float)
-    with _threads(settings.n_threads) as pool:
-        for step in range(run.n_done, len(steps)):
-            random = Random(f"{settings.seed} {step}")
-            torch.manual_seed(random.getrandbits(32))
-            randoms = [Random(random.random()) for _ in steps[step]]
-            for losses in pool.map(backward, steps[step], randoms):
+    backward = partial(_backward, network, windower.unknown, settings.in_half)
+    steps = range(run.n_done, len(course))
+    loader = DataLoader(
+        course, None, sampler=steps, num_workers=settings.n_workers, collate_fn=list
+    )
+    recent: defaultdict[str, list[Tensor]] = defaultdict(list)
+    with _threads(settings.n_threads) as pool, sdpa_kernel(_ATTENTION_KERNELS):
+        for step, lessons in zip(steps, loader, strict=True):
+            torch.manual_seed(Random(f"{settings.seed} {step}").getrandbits(32))
+            for losses in pool.map(backward, lessons):
                 for name, loss in losses.items():
-                    totals[name] += loss / len(steps[step]) / _CHECKPOINT_STEPS
-            run.update(share=(step + 1) / len(steps))
-            if run.n_done % _CHECKPOINT_STEPS == 0 or run.n_done == len(steps):
-                report = " ".join(f"{name} {value:.3f}" for name, value in totals.items())
-                _log.info("step %d of %d: %s", run.n_done, len(steps), report)
-                totals.clear()
+                    recent[name].append(loss)
+            run.update(share=(step + 1) / len(course))
+            if run.n_done % settings.n_checkpoint_steps == 0 or run.n_done == len(course):
+                report = " ".join(f"{k} {torch.stack(x).mean():.3f}" for k, x in recent.items())
+                _log.info("step %d of %d: %s", run.n_done, len(course), report)
+                recent.clear()
                 run.save()
     network.load_state_dict(run.average, strict=False)
-    network.eval()
+    network.cpu().eval()
 
 
 def _threads(n_threads: int) -> ThreadPoolExecutor:
@@ -94,7 +104,7 @@ class _Run:
         )
         self.n_done = 0
         if checkpoint.exists():
-            state = torch.load(checkpoint, weights_only=True)
+            state = torch.load(checkpoint, settings.device, weights_only=True)
             network.load_state_dict(state["weights"], strict=False)
             self.optimizer.load_state_dict(state["optimizer"])
             self.average, self.n_done = state["average"], state["n_done"]
@@ -122,26 +132,41 @@ class _Run:
             torch.save(state, new)
 
 
-def _backward(
-    network: Network,
-    windower: Windower,
-    augment: Augmenter,
-    settings: Hyperparameters,
-    batch: Batch,
-    random: Random,
-) -> dict[str, float]:
-    """Add the batch's gradient to the network's, and return its losses per word."""
-    examples = [augment(example, random) for example in batch.examples]
-    size = random.choice([windower.size, windower.size, random.randint(64, windower.size)])
-    windows = [list(windower(example.tokens, size)) for example in examples]
-    every = [window for part in windows for window in part]
-    scores = iter(network.read(every, windower.unknown, in_half=settings.in_half))
-    n_words = max(settings.batch_words, batch.n_words)
-    totals = dict.fromkeys(WEIGHTS, torch.zeros(()))
-    for example, part in zip(examples, windows, strict=True):
-        losses = example_losses(network, example, part, [next(scores) for _ in part])
-        for name, loss in losses.items():
-            totals[name] = totals[name] + loss / n_words
-    total = torch.stack([WEIGHTS[name] * loss for name, loss in totals.items()]).sum()
-    (batch.weight * total).backward()
-    return {name: loss.item() for name, loss in totals.items()}
+class _Course(Dataset[list[Lesson]]):
+    """For each step, a lesson for each thread. It is the same whenever it is asked for."""
+
+    def __init__(
+        self, corpora: Sequence[Corpus], windower: Windower, shape: Shape, settings: Hyperparameters
+    ) -> None:
+        self.windower, self.shape, self.settings = windower, shape, settings
+        self.augment = Augmenter([x for corpus in corpora for x in corpus.examples])
+        n_batches = settings.n_threads * settings.n_batches
+        self.steps = schedule(corpora, Random(settings.seed), settings.batch_words, n_batches)
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, step: int) -> list[Lesson]:
+        random, batches = Random(f"{self.settings.seed} {step}"), self.steps[step]
+        size = self.settings.n_batches
+        parts = (batches[i : i + size] for i in range(0, len(batches), size))
+        return [
+            Lesson.of([text for batch in part for text in self._texts(batch, random)], self.shape)
+            for part in parts
+        ]
+
+    def _texts(self, batch: Batch, random: Random) -> list[Text]:
+        """Their weights make a loss one per word."""
+        examples = [self.augment(example, random) for example in batch.examples]
+        full = self.windower.size
+        size = random.choice([full, full, random.randint(64, full)])
+        n_words = max(self.settings.batch_words, batch.n_words) * self.settings.n_batches
+        weight = batch.weight / n_words
+        return [Text(x, list(self.windower(x.tokens, size)), weight) for x in examples]
+
+
+def _backward(network: Network, unknown: int, in_half: bool, lesson: Lesson) -> Losses:
+    """Add the lesson's gradient to the network's, and return its losses."""
+    losses = lesson_losses(network, lesson, network.read(lesson.windows, unknown, in_half=in_half))
+    torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
+    return {name: loss.detach() for name, loss in losses.items()}

@@ -78,7 +78,7 @@ def train_further(
     checkpoint: Path,
     length: float,
 ) -> Encoder:
-    """A student that has learned the gold before needs less of it now."""
+    """A student that has learned the gold before needs less of it now, unless the round is long."""
     student = further.start
     network = restore(student)
     if network.shape.generation == 1:
@@ -87,13 +87,24 @@ def train_further(
         inherit_heads(network, teacher)
     shorten(network, _WINDOWS[name])
     corpora = [Corpus(taught, further.n_epochs * length, end=0.97)]
-    corpora += _last(data, taught, 0.7 * length)
+    corpora += _last(data, taught, max(0.7, further.n_epochs / 7) * length)
     windower = Windower(student.tokenizer, network.shape.window)
     train(network, windower, corpora, checkpoint, _settings(name))
     return export(network, student.tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
 def _settings(name: str) -> Hyperparameters:
+    if torch.cuda.is_available():
+        return Hyperparameters(
+            1.6 * _RATES[name],
+            1e-3,
+            in_half=True,
+            has_dropout=name == "accurate",  # which could learn its texts by heart in many passes
+            device="cuda",
+            n_batches=20,
+            n_workers=5,
+            n_checkpoint_steps=500,
+        )
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
     return Hyperparameters(_RATES[name], 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
 
