@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kb.store import Entry, KnowledgeBase, Match
-from ..text.given_names import FEMININE_NAMES, FORMAL_NAMES, GIVEN_NAMES
+from ..text.given_names import FEMININE_NAMES, GIVEN_NAMES, NAMES_WITH_FORMS
 from ..text.name_keys import name_key
 from .classes import class_of, is_impersonal
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name, personal_words
 
 _N_READ, _N_KEPT = 16, 5  # matches of one spelling
-_COMMONEST = {*FORMAL_NAMES, *FORMAL_NAMES.values()}
 
 
 class Found(NamedTuple):
@@ -103,7 +102,7 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
 def _may_go_by(entry: Entry, given_name: str) -> bool:
     """A Richard is any Richard, and neither the Little one nor a king. A person may be known by a
     given name alone, as Adele is, but not by one so common that it has familiar forms."""
-    is_mononym = entry.name == given_name and given_name.lower() not in _COMMONEST
+    is_mononym = entry.name == given_name and given_name.lower() not in NAMES_WITH_FORMS
     return entry.is_own or is_impersonal(entry.type) or is_mononym
 
 

@@ -13,7 +13,7 @@ from ..text.lexicon import PRONOUNS
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
 _OPENS_A_NAME = re.compile(r"[A-Z]\.|(?:Mr|Mrs|Ms|Miss|Dr)\.?")
 _JOINTS = frozenset({"of", "the", "for", "and", ","})
-_NEVER_LAST = _JOINTS | {"on", "by", "in", "to", "at", "with", "from", "OF", "THE", "FOR", "AND"}
+_NEVER_LAST = frozenset("on by in to at with from OF THE FOR AND".split())
 
 
 def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]) -> Ints:

@@ -22,6 +22,7 @@ vince; virginia ginny; walter wally walt; william bill billy will willie willy; 
 FORMAL_NAMES = {
     familiar: formal for formal, *forms in map(str.split, _FORMS.split(";")) for familiar in forms
 }
+NAMES_WITH_FORMS = frozenset({*FORMAL_NAMES, *FORMAL_NAMES.values()})
 
 _FEMININE = """
 abigail ada adelaide adele agatha agnes aisha alexandra alexandria alice alicia alison amanda amelia
@@ -58,4 +59,4 @@ marco marcus mario mark martin maurice max miguel neil nigel noah norman olivier
 pablo paolo paul pedro pierre raj ralph ricardo roberto roger roy ryan sean sebastian sergei simon
 stefan steven stuart sven todd trevor victor vladimir wayne
 """
-GIVEN_NAMES = FEMININE_NAMES | {*FORMAL_NAMES, *FORMAL_NAMES.values(), *_OTHERS.split()}
+GIVEN_NAMES = FEMININE_NAMES | NAMES_WITH_FORMS | {*_OTHERS.split()}

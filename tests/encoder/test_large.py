@@ -94,7 +94,7 @@ def network(base, tokenizer, examples, tmp_path_factory):
     pretrained.calibrate(network.transformer, [next(windower(x.tokens)) for x in examples])
     checkpoint = tmp_path_factory.mktemp("run") / "large.pt"
     settings = Hyperparameters(1e-2, 1e-2, batch_words=60)
-    train(network, windower, [Corpus(examples, 12)], checkpoint, settings)
+    train(network, windower, [Corpus(examples, 20)], checkpoint, settings)
     return network
 
 
