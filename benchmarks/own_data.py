@@ -1,6 +1,6 @@
 """Run `entity-search train` on other schemes, and score the test split from raw text.
 
-    python benchmarks/own_data.py CORPORA ontogum|litbank|gum [--dev]
+    python benchmarks/own_data.py CORPORA ontogum|litbank|gum [--dev] [--finetune]
 
 CORPORA holds clones named gum and litbank. A model that is already in `--work` is reused.
 LitBank has no trees, so en_core_web_sm gives the heads for head match. Our model never sees them.
@@ -32,14 +32,12 @@ def read(root: Path, corpus: str, split: str) -> list[Document]:
     )
 
 
-def train(root: Path, corpus: str, base: str, folder: Path) -> dict[str, float]:
+def train(root: Path, corpus: str, options: list[str], folder: Path) -> dict[str, float]:
     folder.mkdir(parents=True, exist_ok=True)
     for split in ("train", "dev"):
         to_docbin(read(root, corpus, split)).to_disk(folder / f"{split}.spacy")
     command = [sys.executable, "-m", "entity_search", "train", "train.spacy", "--dev", "dev.spacy"]
-    subprocess.run(
-        [*command, "--model", base, "-o", "model", "--overwrite"], cwd=folder, check=True
-    )
+    subprocess.run([*command, *options, "-o", "model", "--overwrite"], cwd=folder, check=True)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     peak = peak_megabytes(resource.RUSAGE_CHILDREN) / 1000
     return {"Training, CPU min": (usage.ru_utime + usage.ru_stime) / 60, "Peak memory, GB": peak}
@@ -50,11 +48,14 @@ def main(
     corpus: str,
     dev: bool = False,
     model: str = "default",
+    finetune: bool = False,
     work: Path = Path("build/own-data"),
 ) -> None:
-    folder = work / f"{corpus}-{model}"
+    encoder = f"{model}-finetuned" if finetune else model
+    options = ["--model", model, "--finetune"] if finetune else ["--model", model]
+    folder = work / f"{corpus}-{encoder}"
     if not (cost := folder / "cost.json").exists():
-        cost.write_text(json.dumps(train(corpora, corpus, model, folder)))
+        cost.write_text(json.dumps(train(corpora, corpus, options, folder)))
     golds = list(with_grammar(read(corpora, corpus, "dev" if dev else "test"), "en_core_web_sm"))
     found = predict(Analyser.load(folder / "model"), golds)
     scores = summarise(compare(*pair) for pair in zip(golds, found, strict=True))["coreference"]
@@ -63,7 +64,7 @@ def main(
         "Exact, with singletons": scores["exact"]["with_singletons"]["conll"],
         **json.loads(cost.read_text()),
     }
-    print_table(["Corpus", "Encoder", *row], [[corpus, model, *row.values()]])
+    print_table(["Corpus", "Encoder", *row], [[corpus, encoder, *row.values()]])
 
 
 if __name__ == "__main__":

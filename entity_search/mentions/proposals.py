@@ -13,6 +13,7 @@ from ..text.document import Document, Mention
 from ..text.tokens import Tokens
 from .gazetteer import Gazetteer
 from .name_tagging import tagged_names
+from .own_spans import OwnSpans, Scored, only_given, with_found
 from .quoted_spans import paired_marks, with_paired_marks
 from .span_features import word_features
 from .span_finder import SpanFinder
@@ -43,12 +44,6 @@ class Proposals(NamedTuple):
     confidences: Floats
     names: Ints  # not per mention: the proper names that are tagged or known
     classes: Floats  # the finder's logits, all 0 for a span that is not of its scheme
-
-
-class _Scored(NamedTuple):
-    words: WordScores
-    window: Window
-    by_finder: Floats  # its scores of the words
 
 
 class Proposer:
@@ -92,49 +87,19 @@ class Proposer:
     def _with_finder(
         self, finder: SpanFinder, read: Sequence[tuple[WordScores, Window]]
     ) -> list[Proposals]:
-        scored = [
-            _Scored(
-                x, window, finder.word_scores(word_features(self.encoder, x, self.tokens, window))
-            )
-            for x, window in read
+        block = []
+        for words, window in read:
+            scores = finder.word_scores(word_features(self.encoder, words, self.tokens, window))
+            block.append(Scored(words, window, _within(window, self.given), scores))
+        if self.find:
+            owns = with_found(finder, block, self.tokens, self._segments)
+        else:
+            owns = only_given(finder, block)
+        propose = self._detected if self.find and not finder.scheme.has_chains else self._only
+        return [
+            _with_own(propose(words, window, own.spans), own)
+            for (words, window), own in zip(read, owns, strict=True)
         ]
-        if not self.find:
-            nothing = np.zeros((0, 2), np.int32), np.zeros(0, np.float32)
-            return [self._around(finder, each, *nothing) for each in scored]
-        spans, shares = self._found(finder, scored)
-        proposals = []
-        for each in scored:
-            is_here = (each.window.start <= spans[:, 0]) & (spans[:, 0] < each.window.end)
-            found = spans[is_here] - each.window.start
-            proposals.append(self._around(finder, each, found, shares[is_here]))
-        return proposals
-
-    def _found(self, finder: SpanFinder, scored: Sequence[_Scored]) -> tuple[Ints, Floats]:
-        """The finder's spans, counted from the document's first word, and their shares."""
-        parts = []
-        for words, window, scores in scored:
-            spans, shares = finder.candidates(
-                words, scores, self._segments[window.start : window.end]
-            )
-            parts.append((spans + window.start, shares, _within(window, self.given) + window.start))
-        spans, shares, given = map(np.concatenate, zip(*parts, strict=True))
-        return finder.choose(spans, shares, given, self.tokens.lower)
-
-    def _around(
-        self, finder: SpanFinder, scored: _Scored, found: Ints, found_shares: Floats
-    ) -> Proposals:
-        """A window's given mentions, those that the finder has found, and any others."""
-        words, window, scores = scored
-        given = _within(window, self.given)
-        own = np.concatenate([given, found])
-        shares = np.concatenate([np.ones(len(given), np.float32), found_shares])
-        adds_others = self.find and not finder.scheme.has_chains
-        proposals = (self._detected if adds_others else self._only)(words, window, own)
-        proposals.confidences[: len(own)] = shares
-        classes = np.zeros((len(proposals.spans), len(finder.is_term)), np.float32)
-        if len(own):
-            classes[: len(own)] = finder.scores(words, scores, own)
-        return proposals._replace(classes=classes)
 
     def _only(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         spans, confidences = anchored(words, required), np.ones(len(required), np.float32)
@@ -187,6 +152,14 @@ def given_sentences(document: Document) -> Ints:
 def starting_in(window: Window, bounds: Ints) -> Ints:
     first, last = bounds[:, 0].searchsorted((window.start, window.end))
     return bounds[first:last]
+
+
+def _with_own(proposals: Proposals, own: OwnSpans) -> Proposals:
+    """Its first spans are the finder's."""
+    proposals.confidences[: len(own.spans)] = own.shares
+    classes = np.zeros((len(proposals.spans), own.classes.shape[1]), np.float32)
+    classes[: len(own.spans)] = own.classes
+    return proposals._replace(classes=classes)
 
 
 def _no_classes(spans: Ints) -> Floats:

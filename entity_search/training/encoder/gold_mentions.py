@@ -52,10 +52,11 @@ def learned_mentions(
     spans = lesson.mentions.spans[:_FALSE_ALARM].copy()
     is_complete = lesson.words.anchor != UNKNOWN
     is_ours = is_complete[spans[:, 0]]
-    ours, others = np.flatnonzero(is_ours), np.flatnonzero(~is_ours)
+    every = np.arange(len(spans), dtype=np.int32)
+    ours = every[is_ours]
     unanchored = ours[spans[ours, 2] == UNKNOWN]
     spans[unanchored, 2] = _best_anchors(spans[unanchored], words, guesses, may_exceed=False)
-    others, matched = _matched_by_head(lesson, others, words, guesses, deps)
+    others, matched = _matched_by_head(lesson, every[~is_ours], words, guesses, deps)
     alarms = _alarms(guesses.anchor)
     false = np.setdiff1d(alarms[is_complete[alarms]], spans[ours, 2])
     rows = np.concatenate([ours, others, np.full(len(false), _FALSE_ALARM)])
@@ -101,5 +102,5 @@ def _matched_by_head(
 
 
 def _alarms(logits: Floats) -> Ints:
-    likeliest = np.argsort(-logits)[: int(len(logits) * _MAX_ALARM_SHARE)]
+    likeliest = np.argsort(-logits)[: int(len(logits) * _MAX_ALARM_SHARE)].astype(np.int32)
     return likeliest[logits[likeliest] > _MIN_ALARM]

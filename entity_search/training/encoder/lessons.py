@@ -181,7 +181,7 @@ def _add_soft_labels(
     rivals = soft.rivals[rows].ravel().tolist()
     targets.certainty[:] = words.anchor[anchors]
     targets.types[:] = soft.types[rows]
-    targets.rivals.flat = ints(numbers.get(str(rival), NEW) for rival in rivals)
+    targets.rivals[:] = ints(numbers.get(str(x), NEW) for x in rivals).reshape(-1, N_RIVALS)
     targets.shares[:] = soft.shares[rows]
     if not example.is_renamed:
         targets.linkable[:] = soft.linkable[rows]

@@ -52,7 +52,7 @@ def lesson_losses(network: Network, lesson: Lesson, words: WordScores) -> Losses
     mentions = MentionTargets(*(tensor(column[rows]) for column in lesson.mentions))
 
     by_word = _grammar_losses(words, targets)
-    by_word["anchor"] = _anchor_losses(words, targets, spans, mentions)
+    by_word["anchor"] = _anchor_losses(words.anchor, targets.anchor, spans, mentions.certainty)
     if network.shape.generation > 1:
         by_word["name"] = _name_losses(words, targets)
         by_word["speech"] = _binary(words.speech, targets.speech)
@@ -109,11 +109,9 @@ def _grammar_losses(words: WordScores, targets: WordTargets) -> Losses:
     }
 
 
-def _anchor_losses(
-    words: WordScores, targets: WordTargets, spans: Tensor, mentions: MentionTargets
-) -> Tensor:
-    marked = targets.anchor.scatter_reduce(0, spans[:, 2], mentions.certainty, "amax")
-    return _binary(words.anchor, marked.masked_fill(targets.anchor == UNKNOWN, UNKNOWN))
+def _anchor_losses(logits: Tensor, targets: Any, spans: Tensor, certainty: Any) -> Tensor:
+    marked = targets.scatter_reduce(0, spans[:, 2], certainty, "amax")
+    return _binary(logits, marked.masked_fill(targets == UNKNOWN, UNKNOWN))
 
 
 def _bounds_losses(words: WordScores, spans: Tensor, padding: Padding) -> Tensor:
