@@ -20,6 +20,7 @@ def names_of(document: Document) -> list[Mention]:
     words, mentions = prose.document.words, in_order(prose.document.mentions)
     names = [name_mention(words, m) for m in mentions if (m.kind == "name" or m.name) and m.type]
     names = [m for m in names if m.name or not is_address(words[m.start])]
+    names = [m for m in names if m.link or not _is_a_letter(words[m.start : m.end])]
     taken: set[int] = set()
     kept = []
     for name in sorted(names, key=lambda m: m.start - m.end):
@@ -27,6 +28,12 @@ def names_of(document: Document) -> list[Mention]:
             taken.update(range(name.start, name.end))
             kept.append(name)
     return prose.original_mentions(in_order(kept))
+
+
+def _is_a_letter(words: list[str]) -> bool:
+    """As in an interview's "Q:" and a list's "B.", which name nothing."""
+    text = "".join(words).rstrip(".")
+    return len(text) == 1 and text.isascii()
 
 
 def own_mention(ent: Span, headed: Iterable[tuple[int, int, T]]) -> T | None:

@@ -69,3 +69,30 @@ def test_a_header_s_lines_for_machines_have_no_mentions():
     )
     doc = default_pipeline()(f"{header}\n\nI sold them.")
     assert [span.text for span in doc.spans["mentions"]] == ["Ana Ruiz", "Ben", "I", "them"]
+
+
+@pytest.mark.parametrize("labels", [("Q:", "A:"), ("Q.", "A.")])
+def test_a_letter_is_no_name(labels):
+    text = "{0} Did you see Priya?\n{1} I did.\n{0} Why?\n{1} To talk.".format(*labels)
+    doc = default_pipeline()(text)
+    assert [ent.text for ent in doc.ents] == ["Priya"]
+    assert any({"you", "I"} <= set(cluster) for cluster in clusters(doc))
+
+
+@pytest.mark.parametrize(
+    ("labels", "speakers"),
+    [
+        (
+            ["ACT II", "MRS. ROE", "HUGO", "MRS. ROE", "MAID", "HUGO"],
+            "mrs. roe,hugo,mrs. roe,maid,hugo",
+        ),
+        (["Q", "A", "Q", "A"], "q.,a.,q.,a."),
+        (["A", "B", "A", "B"], ""),
+        (["II", "III", "II", "III"], ""),
+        (["MR. Roe came", "DR. Fox left"] * 2, ""),
+        (["PAYMENT", "TERM", "NOTICES"], ""),
+    ],
+)
+def test_a_label_may_end_in_a_full_stop(labels, speakers):
+    _, turns = read_transcript(tokenize("", "".join(f"{x}. We agree.\n\n" for x in labels)))
+    assert ",".join(turn.speaker for turn in turns) == speakers

@@ -1,6 +1,7 @@
-"""Read who speaks in a transcript, a chat log, a mail or a letter."""
+"""Read who speaks in a transcript, a chat log, a play, a mail or a letter."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
@@ -25,6 +26,11 @@ _TURN = re.compile(
     rf"(?(angle)>|(?:(?:(?P<later_time> {_TIME})|{_ROLE})?:|{_TIME_ABOVE}))(?=\s)",
     re.MULTILINE,
 )
+# "MRS. ROE." in a play, and "Q." in a deposition. Not a Roman numeral, nor a list's letter.
+_TITLE = r"(?:MRS?|MS|DR)\b"
+_CAST_WORD = rf"(?!{_TITLE}|[IVXLC]+\.)[A-Z][A-Z'\u2019-]+"
+_CAST_NAME = rf"(?:{_TITLE}\.? )?{_CAST_WORD}(?: {_CAST_WORD}){{0,2}}|Q|A"
+_STOPPED_TURN = re.compile(rf"(?:^|(?<=\r)){_BLANK}*(?P<name>{_CAST_NAME})\.(?=\s)", re.MULTILINE)
 _HEADINGS = frozenset(
     "note notes subject date from to cc re source sources title author abstract summary example "
     "warning tip step figure table update edit location time address phone email keywords".split()
@@ -88,9 +94,22 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
 def _turn_openings(text: str) -> Iterator[re.Match[str]]:
     """Each has words before the next, unlike the lines of a timetable."""
     openings = [found for found in _TURN.finditer(text) if _has_a_name(found)]
+    openings = max(openings, _stopped_openings(text), key=len)
     for found, following in zip_longest(openings, openings[1:]):
         if not (following and text[found.end() : following.start()].isspace()):
             yield found
+
+
+def _stopped_openings(text: str) -> list[re.Match[str]]:
+    """Headings in capitals look the same, but do not come back."""
+    openings = [found for found in _STOPPED_TURN.finditer(text) if not _is_heading(found["name"])]
+    counts = Counter(found["name"] for found in openings)
+    n_recurring = sum(count for count in counts.values() if count > 1)
+    return openings if n_recurring > len(openings) / 2 else []
+
+
+def _is_heading(label: str) -> bool:
+    return label.split()[0].lower() in _HEADINGS
 
 
 def _has_a_name(found: re.Match[str]) -> bool:
@@ -98,4 +117,4 @@ def _has_a_name(found: re.Match[str]) -> bool:
     words = found["name"].split()
     is_logged = found["time"] or found["angle"] or found["later_time"]
     is_name = is_logged or not any(word[:1].islower() for word in words)
-    return bool(is_name) and words[0].lower() not in _HEADINGS
+    return bool(is_name) and not _is_heading(found["name"])
