@@ -209,6 +209,18 @@ def test_a_run_resumes_where_it_stopped(base, tokenizer, examples, tmp_path, mon
     assert torch.equal(trained("broken.pt"), trained("unbroken.pt"))
 
 
+def test_workers_prepare_the_same_large_lessons(base, tokenizer, examples, tmp_path):
+    def trained(n_workers):
+        network, windower = new_network(base, examples), BytePairWindower(tokenizer, WINDOW)
+        settings = Hyperparameters(1e-2, 1e-2, batch_words=60, n_batches=20, n_workers=n_workers)
+        train(network, windower, [Corpus(examples, 5)], tmp_path / f"{n_workers}.pt", settings)
+        return network.words.scores.weight
+
+    alone = trained(0)
+    assert torch.equal(trained(2), alone)
+    assert not torch.equal(new_network(base, examples).words.scores.weight, alone)
+
+
 def test_a_student_learns_from_labels_alone(network, tokenizer, tmp_path):
     teacher = export(network, tokenizer, [], [])
     texts = [tokenize(str(seed), story(seed).text) for seed in range(20, 32)]
