@@ -191,8 +191,9 @@ def test_the_shipped_model_is_whole_and_small():
 
 
 def test_a_run_resumes_where_it_stopped(base, tokenizer, examples, tmp_path, monkeypatch):
-    def trained(checkpoint):
-        network, settings = new_network(base, examples), Hyperparameters(1e-2, 1e-2, batch_words=60)
+    def trained(checkpoint, n_batches=1):
+        network = new_network(base, examples)
+        settings = Hyperparameters(1e-2, 1e-2, batch_words=60, n_batches=n_batches)
         corpora = [Corpus(examples, 3)]
         train(
             network, BytePairWindower(tokenizer, WINDOW), corpora, tmp_path / checkpoint, settings
@@ -206,6 +207,8 @@ def test_a_run_resumes_where_it_stopped(base, tokenizer, examples, tmp_path, mon
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(training._Run, "save", save_and_stop)
         trained("broken.pt")
+    with pytest.raises(InputError, match="broken.pt: this is of a run of"):
+        trained("broken.pt", n_batches=20)
     assert torch.equal(trained("broken.pt"), trained("unbroken.pt"))
 
 

@@ -17,6 +17,7 @@ from torch.utils.data import DataLoader, Dataset
 from ...encoder.network.shape import Shape
 from ...encoder.network.whole import Network
 from ...encoder.windows import Windower
+from ...errors import InputError
 from ...files.outputs import replacing
 from .augment import Augmenter
 from .lessons import Lesson, Text
@@ -57,7 +58,7 @@ def train(
 ) -> None:
     """Leaves the network with the moving average of its weights."""
     course = _Course(corpora, windower, network.shape, settings)
-    run = _Run(network.to(settings.device), settings, checkpoint)
+    run = _Run(network.to(settings.device), settings, checkpoint, len(course))
     network.train().transformer.train(settings.has_dropout)
     backward = partial(_backward, network, windower.unknown, settings.in_half)
     steps = range(run.n_done, len(course))
@@ -90,8 +91,10 @@ def _threads(n_threads: int) -> ThreadPoolExecutor:
 class _Run:
     """The optimiser and the moving average of the weights, as a checkpoint keeps them."""
 
-    def __init__(self, network: Network, settings: Hyperparameters, checkpoint: Path) -> None:
-        self.checkpoint = checkpoint
+    def __init__(
+        self, network: Network, settings: Hyperparameters, checkpoint: Path, n_steps: int
+    ) -> None:
+        self.checkpoint, self.n_steps = checkpoint, n_steps
         self.weights = network.own_weights()
         self.average = {name: weight.clone() for name, weight in self.weights.items()}
         self.parameters = {k: x for k, x in network.named_parameters() if x.requires_grad}
@@ -105,6 +108,11 @@ class _Run:
         self.n_done = 0
         if checkpoint.exists():
             state = torch.load(checkpoint, settings.device, weights_only=True)
+            if state.get("n_steps", n_steps) != n_steps:
+                raise InputError(
+                    f"{checkpoint}: this is of a run of {state['n_steps']} steps, not {n_steps}. "
+                    "Resume it with the same data, options and device, or delete it."
+                )
             network.load_state_dict(state["weights"], strict=False)
             self.optimizer.load_state_dict(state["optimizer"])
             self.average, self.n_done = state["average"], state["n_done"]
@@ -127,6 +135,7 @@ class _Run:
             "average": self.average,
             "optimizer": self.optimizer.state_dict(),
             "n_done": self.n_done,
+            "n_steps": self.n_steps,
         }
         with replacing(self.checkpoint) as new:
             torch.save(state, new)
