@@ -1,7 +1,7 @@
 """The encoder's losses on one lesson, each a weighted sum over words or mentions."""
 
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -37,7 +37,6 @@ WEIGHTS = {
     "imitation": 2.0,
 }
 Losses = dict[str, Tensor]
-_Targets = TypeVar("_Targets", WordTargets, MentionTargets)
 
 
 def lesson_losses(network: Network, lesson: Lesson, words: WordScores) -> Losses:
