@@ -91,7 +91,7 @@ class Lesson(NamedTuple):
 
 def _entity_numbers(example: EncoderExample) -> dict[str, int]:
     entities = dict.fromkeys([m.entity for m in example.mentions] + (example.quoted or []))
-    return {entity: i for i, entity in enumerate(entities, NOBODY + 1) if entity}
+    return {entity: i for i, entity in enumerate(entities, NOBODY + 1)}
 
 
 def _window_bounds(windows: list[Window]) -> tuple[Ints, Ints]:
@@ -112,7 +112,7 @@ def _word_targets(text: Text, numbers: dict[str, int], shape: Shape) -> WordTarg
     def floats(values: np.ndarray | float | None) -> Floats:
         return np.full(n_words, UNKNOWN if values is None else values, np.float32)
 
-    quoted = ints(numbers.get(entity, NOBODY) for entity in example.quoted or [""] * n_words)
+    quoted = ints(numbers[x] if x else NOBODY for x in example.quoted or [""] * n_words)
     shares = np.zeros((n_words, N_NAME_LABELS), np.float32)
     targets = WordTargets(
         weight=floats(text.weight),

@@ -72,7 +72,7 @@ def train(
             for losses in pool.map(backward, lessons):
                 for name, loss in losses.items():
                     recent[name].append(loss)
-            run.update(share=(step + 1) / len(course))
+            run.update()
             if run.n_done % settings.n_checkpoint_steps == 0 or run.n_done == len(course):
                 report = " ".join(f"{k} {torch.stack(x).mean():.3f}" for k, x in recent.items())
                 _log.info("step %d of %d: %s", run.n_done, len(course), report)
@@ -117,14 +117,15 @@ class _Run:
             self.optimizer.load_state_dict(state["optimizer"])
             self.average, self.n_done = state["average"], state["n_done"]
 
-    def update(self, share: float) -> None:
-        """Take a step along the gradient, when `share` of the run has passed."""
+    def update(self) -> None:
+        """Take a step along the gradient."""
+        self.n_done += 1
+        share = self.n_done / self.n_steps
         for group, peak in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = peak * min(share / _WARM_UP, 1.0, (1.01 - share) / _DECAY)
         torch.nn.utils.clip_grad_norm_(self.parameters.values(), 2.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
-        self.n_done += 1
         pace = 1 / min(1 + self.n_done / 10, _AVERAGE_STEPS)
         for name, weight in self.weights.items():
             self.average[name].lerp_(weight, pace)

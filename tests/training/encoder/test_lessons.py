@@ -79,3 +79,9 @@ def test_a_wrong_speaker_or_chain_costs_more(losses):
 
 def test_what_a_partial_corpus_leaves_unmarked_is_no_negative(losses):
     assert losses([spoken("1")])["anchor"] == 0 < losses([spoken("1", Coverage.MENTIONS)])["anchor"]
+
+
+def test_an_entity_whose_id_is_empty_is_learned_like_any_other(losses):
+    example = spoken("2")
+    mentions = [replace(m, entity="" if m.entity == "1" else m.entity) for m in example.mentions]
+    assert losses([replace(example, mentions=mentions)]) == pytest.approx(losses([example]))
