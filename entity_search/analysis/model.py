@@ -33,6 +33,7 @@ from .tasks import Tasks
 FORMAT = 3
 _RULES_BEFORE_3 = RULE_PRIOR | NAME_WEIGHTS | {"short_name": 0.0}  # they have that one already
 _WEIGHTS = "weights.npz"
+_ATTRIBUTOR = ("speech", "speakers", "changes", "newcomers")  # its rankers
 _ENCODER = "encoder/"
 
 
@@ -77,8 +78,7 @@ class Model:
             "name_linker": self.linker.of_names,
             "entity_linker": self.linker.of_entities,
             "confidence": self.calibrator.ranker,
-            "speech": self.attributor and self.attributor.of_speech,
-            "speakers": self.attributor and self.attributor.of_speakers,
+            **{x: self.attributor and getattr(self.attributor, f"of_{x}") for x in _ATTRIBUTOR},
             "action_pruner": predictor.pruner.ranker if predictor.pruner else None,
         }
         arrays = {
@@ -169,16 +169,16 @@ def _parts(weights: bytes) -> dict[str, dict[str, np.ndarray]]:
 
 
 def _attributor(parts: dict[str, dict[str, np.ndarray]]) -> Attributor | None:
-    if "speech" not in parts:
+    if not all(name in parts for name in _ATTRIBUTOR):
         return None
-    return Attributor(Ranker.from_arrays(parts["speech"]), Ranker.from_arrays(parts["speakers"]))
+    return Attributor(*(Ranker.from_arrays(parts[name]) for name in _ATTRIBUTOR))
 
 
 @cache
 def default_attributor() -> Attributor:
     """For a model that has none: one of format 1, or one that a user has trained."""
     found = _attributor(_parts(storage.read_file(model_folder("default") / _WEIGHTS)))
-    return found or Attributor(Ranker(), Ranker())
+    return found or Attributor()
 
 
 def _stages(stages: list[list[str]], arrays: Mapping[str, Any], tasks: Tasks) -> tuple[Stage, ...]:

@@ -1,34 +1,55 @@
-"""Decide which quoted stretches are speech, and from left to right who says each."""
+"""Decide which quoted stretches are speech, and who says each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
+from ..text.arrays import Floats
 from ..text.document import Quotation, in_order
 from ..text.quotation_marks import Quoted
-from . import speakers, speech
+from . import speakers, speech, turn_taking
+from .conversation import NOBODY, Step, speaker_shares
+from .cues import Dialogue
 from .scene import Scene
-from .speakers import Dialogue
 
 MIN_CONFIDENCE = 0.25  # under this, a quotation has no speaker
+_ODDS_OF_NOBODY = 0.03
+_MAX_LOG_ODDS = 10
+
+
+class _Evaluators(NamedTuple):
+    speech: Evaluator
+    speakers: Evaluator
+    changes: Evaluator
+    newcomers: Evaluator
 
 
 @dataclass(frozen=True)
 class Attributor:
-    of_speech: Ranker  # log-odds that a quoted stretch is speech
-    of_speakers: Ranker  # log-odds that a candidate says it
+    """Each ranker gives log-odds."""
+
+    of_speech: Ranker = Ranker()  # that a quoted stretch is speech
+    of_speakers: Ranker = Ranker()  # that a candidate says it
+    of_changes: Ranker = Ranker()  # that its speaker is not the last one's
+    of_newcomers: Ranker = Ranker()  # that, if so, it is not the one who spoke before either
 
     @cached_property
-    def evaluators(self) -> tuple[Evaluator, Evaluator]:
-        return self.of_speech.bind(speech.FEATURES), self.of_speakers.bind(speakers.FEATURES)
+    def evaluators(self) -> _Evaluators:
+        return _Evaluators(
+            self.of_speech.bind(speech.FEATURES),
+            self.of_speakers.bind(speakers.FEATURES),
+            self.of_changes.bind(turn_taking.FEATURES),
+            self.of_newcomers.bind(turn_taking.FEATURES),
+        )
 
     def __call__(self, scene: Scene) -> list[Quotation]:
         stretches = speech.candidates(scene)
-        scores = self.evaluators[0](speech.speech_rows(scene, stretches))
+        scores = self.evaluators.speech(speech.speech_rows(scene, stretches))
         spoken = [quoted for quoted, score in zip(stretches, scores, strict=True) if score > 0]
         quotations = []
         for dialogue in dialogues(scene, spoken):
@@ -40,14 +61,26 @@ class Attributor:
         return in_order(quotations)
 
     def choices(self, dialogue: Dialogue) -> Iterator[tuple[int, float]]:
-        """For each quotation the likeliest entity, or 0, and its probability."""
-        chosen: list[int] = []
-        for _ in dialogue.quotations:
-            entities, rows = dialogue.options(chosen)
-            shares = 1 / (1 + np.exp(-self.evaluators[1](rows).clip(-20, 20)))
-            best = int(shares.argmax()) if entities else None
-            chosen.append(0 if best is None else entities[best])
-            yield chosen[-1], 0.0 if best is None else float(shares[best])
+        """For each quotation the likeliest entity and its probability, or two zeros."""
+        steps = list(self._steps(dialogue))
+        for step, shares in zip(steps, speaker_shares(steps), strict=True):
+            shares[0] = 0
+            yield step.entities[shares.argmax()], float(shares.max())
+
+    def _steps(self, dialogue: Dialogue) -> Iterator[Step]:
+        passages = turn_taking.passage_rows(dialogue)
+        change, new = (
+            _odds(self.evaluators.changes, passages),
+            _odds(self.evaluators.newcomers, passages),
+        )
+        moves = np.column_stack([1 / change, 1 / (1 + new), new / (1 + new)]).tolist()
+        for (entities, rows), move in zip(speakers.options(dialogue), [(), *moves], strict=True):
+            odds = np.append(_ODDS_OF_NOBODY, _odds(self.evaluators.speakers, rows))
+            yield Step([NOBODY, *entities], odds, *move)
+
+
+def _odds(evaluator: Evaluator, rows: Floats) -> np.ndarray:
+    return np.exp(evaluator(rows).clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS), dtype=float)
 
 
 def dialogues(scene: Scene, spoken: list[Quoted]) -> Iterator[Dialogue]:

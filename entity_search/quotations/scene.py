@@ -45,6 +45,7 @@ class Scene:
         # These give plain integers as lists do, but a novel's take no memory.
         self.sentences, self.governors = grammar.sentences.data, grammar.governors.data
         self.paragraphs = tokens.paragraphs.data
+        self.has_paragraphs = self.paragraphs[-1] > 1
         kept = np.flatnonzero(entities)
         columns = [*(profiles[name] for name in Figure._fields[:-3]), entities, people, bodies]
         self.figures = list(map(Figure, *(column[kept].tolist() for column in columns)))

@@ -1,41 +1,43 @@
 """Learn which quoted stretches are speech, and who says them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.analyser import Analyser
 from ..analysis.entities import group
-from ..quotations import speakers, speech
+from ..quotations import speakers, speech, turn_taking
 from ..quotations.attributor import Attributor, dialogues
+from ..quotations.cues import Dialogue
 from ..quotations.scene import Scene
-from ..quotations.speakers import Dialogue
+from ..quotations.speakers import Options
 from ..ranking.boosting import Boosting
 from ..ranking.ranker import Ranker
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats, Ints, ints
 from ..text.quotation_marks import Quoted
 from .aligned_documents import AlignedDocument
 
 _RISING = (
     "is_tag is_plain_tag tags_after tags_before subject_after subject_before speaks_near "
     "subject_in_paragraph_after subject_in_paragraph_before subject_rank called_before "
-    "called_after is_i_here is_you_before has_the_floor has_the_turn on_this_side encoder "
+    "called_after is_i_here is_you_before encoder n_tags size "
     "verb_before verb_after hangs_on_speech_verb has_party n_finite_verbs "
     "has_verb opens_sentence follows_pause is_alone"
 ).split()
 _FALLING = (
-    "called_here spoken_of is_you_here on_other_side has_plain_tag "
-    "follows_article follows_naming is_mention"
+    "called_here spoken_of is_you_here age follows_article follows_naming is_mention"
 ).split()
 _PLAIN_TAG = speakers.FEATURES.index("is_plain_tag")
-# The novels have lost their paragraphs, so trees underrate turns. With guessed paragraphs, the
-# sides score the same from 1 to 2; at 1, a plain exchange of two can be left without a speaker.
-_TURN_TAKING = {"is_you_here": -1.0, "on_this_side": 2.0, "on_other_side": -2.0}
-# They also underrate a speaker who is mentioned once, as most are in the news and few in a novel.
-_PLAIN_TAGS = {"is_plain_tag": 2.0, "has_plain_tag": -1.0}
+# No corpus marks the speaker of a news quotation that has no tag. It is mostly the last one's.
+_REPORTED = {"is_reported": -3.5}
+# The novels have lost their paragraphs, and guessed ones hide how much they tell.
+_ACTS = {"acts": 1.5}
 _NEAR = 80  # words: a gold mention so near a quotation shows which entity its speaker is
+_UNKNOWN, _STAY, _BACK, _NEW = range(4)  # who speaks next: the same, the other, or a third
+_Table = tuple[Floats, np.ndarray]  # rows and their labels
 
 
 class LabelledScene(NamedTuple):
@@ -66,12 +68,13 @@ class LabelledScene(NamedTuple):
         stretches = (x for x in speech.candidates(self.scene) if x.depth == 0)
         return [x for x in stretches if (self.speech[x.start : x.end] == 1).mean() > 0.5]
 
-    def merits(self, quoted: Quoted, entities: list[int], rows: Floats) -> Floats | None:
+    def speaker_of(self, quoted: Quoted) -> str:
+        return self.speakers[(quoted.start + quoted.end) // 2]
+
+    def merits(self, quoted: Quoted, options: Options) -> Floats:
         """From 0 to 1 for each. Where coreference has split the speaker, the part that the text
         plainly gives the words to is best, or else the largest."""
-        speaker = self.speakers[(quoted.start + quoted.end) // 2]
-        if not speaker or not entities:
-            return None
+        speaker, (entities, rows) = self.speaker_of(quoted), options
         near = self.scene.within(max(quoted.start - _NEAR, 0), quoted.end + _NEAR)
         narrated = (x for x in near if self.speech[x.head] != 1)
         right = {figure.entity for figure in narrated if self.golds.get(figure.head) == speaker}
@@ -83,49 +86,61 @@ class LabelledScene(NamedTuple):
 
 
 def learn_attributor(examples: Sequence[LabelledScene]) -> Attributor:
-    """The speakers are learned after the right earlier speakers, and then after its own too."""
-    of_speech = _fit([x for example in examples for x in _stretches(example)], speech.FEATURES, 4)
     talks = [(x, dialogue) for x in examples for dialogue in dialogues(x.scene, x.spoken())]
-    tables = [table for talk in talks for table in _turns(*talk, None)]
-    first = Attributor(of_speech, _fit(tables, speakers.FEATURES, 5))
-    tables += [table for talk in talks for table in _turns(*talk, first)]
-    of_speakers = _fit(tables, speakers.FEATURES, 5).mixed(1.0, _TURN_TAKING | _PLAIN_TAGS)
-    return Attributor(of_speech, of_speakers)
+    stretches = _joined(map(_stretches, examples))
+    candidates = _joined(table for talk in talks for table in _candidates(*talk))
+    passages, moves = _joined(_moves(*talk) for talk in talks)
+    is_known, is_change = moves != _UNKNOWN, moves > _STAY
+    _hide_encoder(stretches[0], speech.FEATURES, speech.UNKNOWN)
+    _hide_encoder(candidates[0], speakers.FEATURES, speakers.NO_POINTER)
+    of_changes = _fit(passages[is_known], is_change[is_known], turn_taking.FEATURES, 200, 4)
+    return Attributor(
+        _fit(*stretches, speech.FEATURES, 200, 4),
+        _fit(*candidates, speakers.FEATURES, 200, 5).mixed(1.0, _ACTS),
+        of_changes.mixed(1.0, _REPORTED),
+        _fit(passages[is_change], moves[is_change] == _NEW, turn_taking.FEATURES, 80, 3),
+    )
 
 
-def _stretches(example: LabelledScene) -> Iterator[tuple[Floats, Floats]]:
+def _joined(tables: Iterable[_Table]) -> _Table:
+    rows, labels = map(np.concatenate, zip(*tables, strict=True))
+    return rows, labels
+
+
+def _stretches(example: LabelledScene) -> _Table:
     stretches = [
         quoted
         for quoted in speech.candidates(example.scene)
         if quoted.depth == 0 and (example.speech[quoted.start : quoted.end] >= 0).all()
     ]
     is_speech = [example.speech[x.start : x.end].mean() > 0.5 for x in stretches]
-    yield speech.speech_rows(example.scene, stretches), np.array(is_speech, np.float32)
+    return speech.speech_rows(example.scene, stretches), np.array(is_speech, np.float32)
 
 
-def _turns(
-    example: LabelledScene, dialogue: Dialogue, attributor: Attributor | None
-) -> Iterator[tuple[Floats, Floats]]:
-    chosen: list[int] = []
-    guesses = [entity for entity, _ in attributor.choices(dialogue)] if attributor else []
-    for quoted in dialogue.quotations:
-        entities, rows = dialogue.options(chosen)
-        merits = example.merits(quoted, entities, rows)
-        if merits is not None:
-            yield rows, merits
-        if attributor:
-            chosen.append(guesses[len(chosen)])
-        else:
-            chosen.append(entities[merits.argmax()] if merits is not None and merits.any() else 0)
+def _candidates(example: LabelledScene, dialogue: Dialogue) -> Iterator[_Table]:
+    for quoted, options in zip(dialogue.quotations, speakers.options(dialogue), strict=True):
+        if options.entities and example.speaker_of(quoted):
+            yield options.rows, example.merits(quoted, options)
 
 
-def _fit(tables: Sequence[tuple[Floats, Floats]], names: Sequence[str], depth: int) -> Ranker:
+def _moves(example: LabelledScene, dialogue: Dialogue) -> _Table:
+    """By the annotated speakers alone, so that no mistake of coreference is in them."""
+    moves, other = [], ""
+    for last, speaker in pairwise(map(example.speaker_of, dialogue.quotations)):
+        move = _STAY if speaker == last else _BACK if speaker == other else _NEW
+        moves.append(move if last and speaker else _UNKNOWN)
+        other = other if move == _STAY else last
+    return turn_taking.passage_rows(dialogue), ints(moves)
+
+
+def _hide_encoder(rows: Floats, names: Sequence[str], unknown: float) -> None:
     """Half of the rows lose the encoder's opinion, since not every encoder has one."""
-    rows, labels = map(np.concatenate, zip(*tables, strict=True))
-    unknown = speech.UNKNOWN if names is speech.FEATURES else speakers.NO_POINTER
     rows[np.random.default_rng(0).random(len(rows)) < 0.5, names.index("encoder")] = unknown
+
+
+def _fit(
+    rows: Floats, labels: np.ndarray, names: Sequence[str], n_trees: int, depth: int
+) -> Ranker:
     directions = [(name in _RISING) - (name in _FALLING) for name in names]
     objective = {"objective": "cross_entropy", "monotone_constraints": directions}
-    return Boosting(n_trees=200, depth=depth, rate=0.05, min_rows=30).fit(
-        rows, labels, names, objective
-    )
+    return Boosting(n_trees, depth, rate=0.05, min_rows=30).fit(rows, labels, names, objective)

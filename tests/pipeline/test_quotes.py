@@ -84,3 +84,23 @@ def test_two_speakers_take_turns_back_from_a_tag():
     turns = ['"Is it far?"', '"Two miles."', '"Then let us start," said Tom.', '"Yes," said Ann.']
     doc = default_pipeline()("\n\n".join(["Tom and Ann came to the gate.", *turns]))
     assert [speaker for _, speaker in quotes(doc)] == ["Tom", "Ann", "Tom", "Ann"]
+
+
+def test_a_long_exchange_is_settled_by_the_tags_at_its_end():
+    turns = 4 * ['"Is it far to the next inn?"', '"No, you can see it from here."']
+    ending = ['"Then let us start," said Tom.', '"Yes," said Ann.']
+    doc = default_pipeline()("\n\n".join(["Tom and Ann came to the gate.", *turns, *ending]))
+    assert [speaker for _, speaker in quotes(doc)] == 5 * ["Tom", "Ann"]
+
+
+def test_any_verb_can_tag_a_quotation():
+    doc = default_pipeline()('Hugo stood by the bed. "Do not take him away," quavered Maria.')
+    [quote] = doc._.quotes
+    assert quote.speaker.name == "Maria" and quote.confidence > 0.9
+
+
+def test_in_a_short_text_one_mention_is_enough_to_take_turns():
+    turns = ['Maya rose. "We are ruined."', '"Since when?" Daniel asked.', '"Since Tuesday."']
+    turns += ['He sat. "You never told me."', '"I tried. You were out."']
+    doc = default_pipeline()("\n\n".join(turns))
+    assert [speaker for _, speaker in quotes(doc)] == ["Maya", "Daniel", "Maya", "Daniel", "Maya"]
