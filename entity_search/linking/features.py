@@ -14,6 +14,7 @@ from ..mentions.codes import BARE, PRONOUN, SUBJECT
 from ..text.arrays import Floats, is_among
 from ..text.lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, TITLES
 from ..text.name_keys import name_key, without_qualifier
+from .appearance import UNKNOWN, Appearance, Appearances
 from .classes import CLASSES, class_of
 from .retrieval import Found, retrieve
 from .spellings import Level, Name, Named, personal_words
@@ -56,6 +57,8 @@ class Row(NamedTuple):
     region_fit: float  # the entry is that of the town and region together; 0 if it is another's
     is_own_record: float
     article_fit: float  # "the" stands before the name, and opens the entry's too
+    is_exact_title: float
+    is_common_title: float  # as "Social psychology" is; a title of one word does not show it
 
 
 class Usage(NamedTuple):
@@ -84,12 +87,12 @@ class Usage(NamedTuple):
 FEATURES = (
     *Row._fields,
     *Usage._fields,
+    *Appearance._fields,
     "joint_share",  # among the name's candidates, by type, count, alias and context at once
     "lacks_context",  # the text has none of its other name words, and a rival needs none
     "n_other_spellings",  # of other names, that lead to this entry
     "n_related",  # other names whose best entry's description names this one
 )
-UNKNOWN = -99.0  # `linkable`, from an encoder of the first generation
 
 
 def describe_candidates(
@@ -99,16 +102,16 @@ def describe_candidates(
     found = retrieve(kb, names)
     entries = [[each.entry for each in part] for part in found]
     context, coherence = _Context(named, names, found), iter(_coherence(names, entries))
-    rows = []
+    appearances, rows = Appearances(named), []
     for name, part in zip(names, found, strict=True):
         if part:
             fit = classes[name.mentions].mean(0).tolist()
-            usage = context.usage(name, fit)
+            usage, appearance = context.usage(name, fit), appearances.of(name)
             own = [_row(kb, name, each, part[0].level, fit, usage, context) for each in part]
             plain = max((row.popularity for row in own if row.is_own_name == 2), default=-1)
             for row, share in zip(own, _joint_shares(own, part), strict=True):
                 lacks_context = row.name_seen == 0 and row.popularity < plain
-                rows.append((*row, *usage, share, lacks_context, *next(coherence)))
+                rows.append((*row, *usage, *appearance, share, lacks_context, *next(coherence)))
     return entries, np.array(rows, np.float32).reshape(-1, len(FEATURES))
 
 
@@ -234,6 +237,8 @@ def _row(
         region_fit=_region_fit(name, spelling, entry),
         is_own_record=entry.is_own,
         article_fit=usage.follows_article * entry.name.startswith("The "),
+        is_exact_title=bare in (name.text, name.phrase, name.core),
+        is_common_title=bare.rpartition(" ")[2].islower() if " " in bare else -1,
     )
 
 

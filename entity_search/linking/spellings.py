@@ -54,6 +54,8 @@ class Named(NamedTuple):
     tokens: Tokens
     profiles: np.ndarray
     spans: Ints  # of the name inside each
+    tags: list[str]  # per word
+    confidences: Floats
     linkable: Floats | None  # the encoder's logit that Wikipedia has a page for it
 
 
@@ -77,6 +79,7 @@ class Name:
     text: str
     is_person: bool
     setting: Setting = Setting()
+    core: str = ""  # the phrase up to its name or head, where a capital stands before that
     mentions: list[int] = field(default_factory=list)
     opens_sentences: bool = True  # wherever it stands, so its capital says nothing
     n_articles: int = 0  # mentions in which it follows "the"
@@ -94,6 +97,8 @@ class Name:
             yield from ((Level.PHRASE, state + x) for x in (" (U.S. state)", " (state)", ""))
         if self.phrase:
             yield Level.PHRASE, self.phrase
+        if self.core:
+            yield Level.PHRASE, self.core
         if not self.words:
             return
         yield Level.NAME, self.text
@@ -142,11 +147,11 @@ def group_names(named: Named) -> list[Name]:
     """Pronouns have no name."""
     tokens, spans = named.tokens, named.spans.tolist()
     names: dict[tuple[str, str, Setting], Name] = {}
-    rows = named.profiles[["start", "end", "kind", "is_personal_name"]].tolist()
+    rows = named.profiles[["start", "end", "kind", "is_personal_name", "head"]].tolist()
     is_tagged = named.profiles["is_tagged"].astype(bool).tolist()
     named_rows = (i for i, row in enumerate(rows) if row[2] == NAME)
     settings = _settings(tokens, {(spans[i][0], spans[i][1]): is_tagged[i] for i in named_rows})
-    for i, (start, end, kind, is_person) in enumerate(rows):
+    for i, (start, end, kind, is_person, head) in enumerate(rows):
         if kind == PRONOUN:
             continue
         first, last = spans[i]
@@ -159,7 +164,8 @@ def group_names(named: Named) -> list[Name]:
         key = phrase, text, settings[first, last] if text else Setting()
         if key not in names:
             words = tokens.words[first:last] if text else []
-            names[key] = Name(phrase, words, text, bool(is_person), key[2])
+            core = _core(tokens, start, range(first, last) if text else range(head, head + 1))
+            names[key] = Name(phrase, words, text, bool(is_person), key[2], core)
         name, before = names[key], tokens.words[start - 1] if start else "."
         name.mentions.append(i)
         name.opens_sentences &= not (before[-1:].isalnum() or before == ",")
@@ -175,6 +181,13 @@ def group_names(named: Named) -> list[Name]:
         if name.text in definitions:
             name.fuller, name.is_defined = definitions[name.text], True
     return list(names.values())
+
+
+def _core(tokens: Tokens, start: int, name: range) -> str:
+    """The encoder may see two names in "the Ohio General Assembly of that year", or none."""
+    start += tokens.lower[start] in ("the", "a", "an")
+    is_longer = start < name.start and tokens.words[start][:1].isupper()
+    return tokens.text(start, name.stop) if is_longer and name.stop - start <= _MAX_WORDS else ""
 
 
 def _settings(tokens: Tokens, spans: dict[tuple[int, int], bool]) -> dict[tuple[int, int], Setting]:

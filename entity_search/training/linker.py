@@ -11,7 +11,8 @@ from ..analysis.analyser import look_up
 from ..analysis.entities import MentionThresholds, group
 from ..analysis.model import Model
 from ..kb.store import KnowledgeBase
-from ..linking.features import FEATURES, UNKNOWN
+from ..linking.appearance import OPINIONS, UNKNOWN
+from ..linking.features import FEATURES
 from ..linking.linker import ENTITY_PRIOR, Linker, Lookup
 from ..ranking.boosting import Boosting
 from ..ranking.learners import Query, fit_softmax
@@ -26,12 +27,12 @@ from .search_spaces import SearchSpace
 _RISING = "alias_share alias_count count_share case_fit coverage description_seen is_name".split()
 _RISING += "description_names_seen n_other_spellings n_related n_words is_own_name".split()
 _RISING += "region_fit is_own_record known_people linkable is_anchor popularity class_fit".split()
-_RISING += ["joint_share", "article_fit"]
+_RISING += (
+    "joint_share article_fit is_tagged is_proper_noun is_found is_coined is_exact_title".split()
+)
 _FALLING = "rank levels_behind kb_size n_rivals part lacks_context".split()
 _FROM_TYPES = "class_fit joint_share is_person is_place is_organization is_abstract is_time".split()
 _MIN_LINKS = 300  # right candidates that a corpus needs to improve on the shipped linker
-# Wikipedia's editors seldom link the plain meaning of a name, so their links count for less.
-_ANCHOR_WEIGHT = 0.3
 _log = logging.getLogger(__name__)
 
 
@@ -40,6 +41,7 @@ class NameRows(NamedTuple):
 
     rows: Floats
     labels: Bools
+    weight: float = 1.0
 
 
 def name_rows(document: AlignedDocument, lookup: Lookup, *, is_partial: bool = False) -> NameRows:
@@ -48,7 +50,7 @@ def name_rows(document: AlignedDocument, lookup: Lookup, *, is_partial: bool = F
     Nor does an unlinked name teach against an entry that its document links to elsewhere: most
     often it is that entity, with other bounds than gold's.
     """
-    linked_here = {mention.link.lower() for mention in document.gold.mentions}
+    linked_here = _links_of(document)
     labels, is_known = [], []
     for name, entries in zip(lookup.names, lookup.entries, strict=True):
         right = right_links(document.gold_mentions[i] for i in name.mentions)
@@ -59,10 +61,20 @@ def name_rows(document: AlignedDocument, lookup: Lookup, *, is_partial: bool = F
     return NameRows(lookup.rows[kept], np.array(labels, bool)[kept])
 
 
+def _links_of(document: AlignedDocument) -> set[str]:
+    return {mention.link.lower() for mention in document.gold.mentions}
+
+
 def learn_names(examples: Sequence[NameRows], seed: int, *, typed: bool = True) -> Ranker:
-    """Half of the rows lose the encoder's opinion, since not every encoder has one."""
-    rows, labels = map(np.concatenate, zip(*examples, strict=True))
-    rows[np.random.default_rng(seed).random(len(rows)) < 0.5, FEATURES.index("linkable")] = UNKNOWN
+    """Some rows lose the encoder's opinions, since not every encoder has them. More lose
+    `linkable`, of which it is too sure in its own training texts."""
+    rows = np.concatenate([example.rows for example in examples])
+    labels = np.concatenate([example.labels for example in examples])
+    weights = np.concatenate([np.full(len(x.labels), x.weight) for x in examples])
+    draws = np.random.default_rng(seed).random(len(rows))
+    rows[draws < 0.5, FEATURES.index("linkable")] = UNKNOWN
+    for name in OPINIONS:
+        rows[draws < 0.15, FEATURES.index(name)] = UNKNOWN
     if not typed:
         rows[:, [FEATURES.index(name) for name in _FROM_TYPES]] = 0  # so no tree asks for them
     directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
@@ -71,7 +83,6 @@ def learn_names(examples: Sequence[NameRows], seed: int, *, typed: bool = True) 
         "monotone_constraints": directions,
         "monotone_constraints_method": "intermediate",
     }
-    weights = np.where(rows[:, FEATURES.index("is_anchor")], _ANCHOR_WEIGHT, 1.0)
     boosting = Boosting(n_trees=250, depth=6, rate=0.06, seed=seed, min_rows=40)
     return boosting.fit(rows, labels, FEATURES, objective, weight=weights)
 
@@ -117,17 +128,19 @@ def with_own_linker(
 
 
 def calibrated(model: Model, held_out: Iterable[SearchSpace]) -> Model:
-    """Fit the last step of linking to what the searches really decide."""
+    """Fit the last step of linking to what the searches really decide. As in `name_rows`, an
+    unlinked entity teaches nothing if its document links to one of its entries elsewhere."""
     queries = []
     for space in held_out:
         document, decisions = space.document, space.decided_by(model)
-        candidates = document.evidence.candidates
+        candidates, linked_here = document.evidence.candidates, _links_of(document)
         for members in group(document.evidence, decisions.clusters, MentionThresholds()):
             entries, rows = candidates.of_entity(members, decisions.links)
-            if entries:
-                named = [i for i in members if candidates.n_name_words[i]] or members
-                right = right_links(document.gold_mentions[i] for i in named) or set()
-                is_right = [entry.id.lower() in right for entry in entries]
+            named = [i for i in members if candidates.n_name_words[i]] or members
+            right = right_links(document.gold_mentions[i] for i in named) or set()
+            ids = [entry.id.lower() for entry in entries]
+            if ids and (right or linked_here.isdisjoint(ids)):
+                is_right = [id in right for id in ids]
                 with_nil = np.pad(rows, ((0, 1), (0, 0)))
                 queries.append(Query(with_nil, np.array([*is_right, not any(is_right)])))
     ranker = Ranker(fit_softmax(queries, ENTITY_PRIOR, stiffness=5.0))

@@ -22,6 +22,8 @@ from ..linker import NameRows, learn_names, name_rows
 
 _N_OWN_KBS = 16
 _MIN_CHARACTER_MENTIONS = 3
+# Wikipedia's editors seldom link the plain meaning of a name, so their links count for less.
+_ANCHOR_WEIGHT = 0.3
 
 
 class LinkCorpora(NamedTuple):
@@ -48,10 +50,12 @@ def learn_linker(
 def _partial_examples(
     corpora: LinkCorpora, types: Sequence[str], kb: KnowledgeBase
 ) -> Iterator[NameRows]:
-    for document in corpora.anchors:
+    """Articles show no NIL. The trees are told so for half of them: told for all, they doubt every
+    little-known name in other texts, and told for none, they link too much."""
+    for i, document in enumerate(corpora.anchors):
         example = name_rows(document, look_up(kb, document.evidence, types), is_partial=True)
-        example.rows[:, FEATURES.index("is_anchor")] = 1
-        yield example
+        example.rows[:, FEATURES.index("is_anchor")] = i % 2
+        yield example._replace(weight=_ANCHOR_WEIGHT)
     for document in corpora.characters:
         yield name_rows(document, look_up(kb, document.evidence, types), is_partial=True)
 

@@ -14,10 +14,10 @@ from ...text.document import Document
 from ..aligned_documents import AlignedCorpus, AlignedDocument, align_documents
 from ..base_models import Options, align_corpus, classify, train_base_models
 from ..confidence import confidence_trees, with_rescaled_confidences
-from ..datasets import read_anchors, read_gum, read_litbank_split, read_wned
+from ..datasets import read_anchors, read_gum, read_litbank_split, read_redocred, read_wned
 from ..linker import calibrated, linked, with_linker
 from ..search_spaces import SearchSpace
-from .excerpts import excerpts
+from .excerpts import about_strangers, excerpts
 from .linking import LinkCorpora, learn_linker, only_characters
 from .quotations import train_attributor
 
@@ -47,7 +47,8 @@ def train_searches(
     novels = aligned(read_litbank_split(corpora / "litbank", "train"))
     complete = gum.documents + aligned(excerpts(train))
     casts = [only_characters(novel.gold) for novel in novels]
-    characters = aligned([*casts, *excerpts(casts)])
+    strangers = about_strangers(train, read_redocred(corpora / "redocred", "dev"))
+    characters = aligned([*casts, *excerpts(casts), *strangers])
     linker = learn_linker(LinkCorpora(complete, articles, characters), types, base_kb, large)
     stacked = linked(aligned(held_back), linker, bundled, types)
     base = train_base_models(with_linker(classified, linker, bundled), linker, options, stacked)
