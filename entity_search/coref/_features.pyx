@@ -274,6 +274,8 @@ cdef void describe_links(
 cdef void describe_names(
     const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
 ) noexcept nogil:
+    if mention.pronoun == HE or mention.pronoun == SHE:
+        out.other_gender = is_other_gender(mention.gender, cluster)
     if not mention.is_personal_name or cluster.last_personal_name < 0:
         return
     out.other_name = is_other_name(mention, cluster)
@@ -315,6 +317,15 @@ cdef bint is_other_sex(const Profile* mention, const Cluster* cluster) noexcept 
     if mention.title == MASCULINE_TITLE:
         return cluster.has_feminine_name
     return mention.is_feminine_name and cluster.title == MASCULINE_TITLE
+
+
+cdef bint is_other_gender(int gender, const Cluster* cluster) noexcept nogil:
+    """By a title, or else by a common given name that the text has not yet belied."""
+    if cluster.title != UNTITLED:
+        return (cluster.title == MASCULINE_TITLE) != (gender == MASCULINE)
+    if cluster.n_of_gender[gender]:
+        return False
+    return cluster.has_feminine_name if gender == MASCULINE else cluster.began_with_masculine_name
 
 
 cdef bint is_nickname(
@@ -412,6 +423,7 @@ cdef void add_name(Cluster* cluster, const Profile* mention) noexcept nogil:
     cluster.title = max(cluster.title, mention.title)
     if cluster.last_personal_name < 0:
         cluster.given_name = mention.given_name
+        cluster.began_with_masculine_name = mention.is_masculine_name
     elif mention.given_name == cluster.given_name:
         if mention.name_words[0] != cluster.name_words[0]:
             cluster.name_words[0], first = mention.given_name, 1

@@ -34,6 +34,7 @@ cdef class State:
     cdef int required(self) noexcept nogil
     cdef int _twin(self) noexcept nogil
     cdef bint _is_hinted(self, int cluster) noexcept nogil
+    cdef bint _is_in(self, int mention, int cluster) noexcept nogil
     cdef void _offer(self, int cluster) noexcept nogil
     cdef void _offer_clusters(self) noexcept nogil
     cdef void _weigh_antecedents(self) noexcept nogil

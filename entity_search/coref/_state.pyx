@@ -23,7 +23,6 @@ from ._types cimport (
     NAME,
     NOMINAL,
     PRONOUN,
-    SUBJECT,
     THIRD_PERSON,
 )
 
@@ -168,8 +167,10 @@ cdef class State:
         return is_other_name(&self.profiles[self.mention], cluster)
 
     cdef bint _is_hinted(self, int cluster) noexcept nogil:
-        cdef int hint = self.profiles[self.mention].hint
-        return hint >= 0 and self.cluster_of[hint] == cluster
+        return self._is_in(self.profiles[self.mention].hint, cluster)
+
+    cdef bint _is_in(self, int mention, int cluster) noexcept nogil:
+        return mention >= 0 and self.cluster_of[mention] == cluster
 
     cdef void _offer(self, int cluster) noexcept nogil:
         if cluster >= 0 and self.offered[cluster] != self.mention and not self.forbids(cluster):
@@ -239,7 +240,6 @@ cdef class State:
         cdef const Profile* profiles = &self.profiles[0]
         cdef const Profile* mention = profiles + self.mention
         cdef const Cluster* summary = &self.clusters[cluster]
-        cdef const Profile* last
         cdef int member = summary.last, reached = member, n = 0
         while member >= 0 and n < N_POOLED:
             pool_pair(mention, profiles + member, out)
@@ -255,10 +255,7 @@ cdef class State:
         describe_names(mention, summary, profiles, out)
         if self._is_hinted(cluster):
             describe_hint(mention, out)
-        last = profiles + summary.last
-        out.opposed = last.role == SUBJECT and last.governor == mention.opposed
-        if mention.said_by >= 0 and self.cluster_of[mention.said_by] == cluster:
-            out.opposed = 1
+        out.opposed = self._is_in(mention.opposed, cluster) or self._is_in(mention.said_by, cluster)
 
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]

@@ -78,7 +78,7 @@ cdef struct Profile:
     int governor
     int subject  # the head that it is predicated of
     int apposed  # the head that it is in apposition to
-    int opposed  # the verb whose subject it is unlikely to be
+    int opposed  # the mention, a subject, that it is unlikely to mean
     int category  # semantic class, from the words alone
     int head_string
     int string
@@ -91,6 +91,7 @@ cdef struct Profile:
     int is_personal_name
     int given_name  # the first of its name words, or the name that this is a nickname for
     int is_feminine_name  # its given name is a woman's
+    int is_masculine_name
     int voice  # of a speaker's label and unquoted "I": a string that stands for the speaker
     int hint  # the mention, earlier or later, that a rule of English would join it to
     int hint_kind
@@ -118,6 +119,7 @@ cdef struct Cluster:
     int n_plural
     int title  # the most telling of its members', which is the highest
     int has_feminine_name
+    int began_with_masculine_name  # a later "Thomas" may be a surname
     int voice
     Known known
     int name_words[N_NAME_WORDS]  # of its personal names
@@ -230,4 +232,5 @@ cdef struct Features:
     float short_name
     float other_name
     float nickname
+    float other_gender
     float faded

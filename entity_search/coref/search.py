@@ -24,7 +24,7 @@ OF_OTHER_TASKS = (
 RULE_PRIOR = {
     "hinted_speaker": 6.0,
     "hinted_turn": 4.0,
-    "hinted_addressee": 6.0,
+    "hinted_addressee": 7.0,
     "hinted_narrator": 2.0,
     "hinted_ahead": 3.0,
     "hinted_alias": 6.0,
@@ -33,7 +33,13 @@ RULE_PRIOR = {
 }
 # These are never learned. A name keeps its cluster for a whole book, so a slip costs far more there
 # than in any document that we could learn from, and only in a book does a name fade.
-NAME_WEIGHTS = {"other_name": -6.0, "nickname": 9.0, "short_name": 1.5, "faded": -0.6}
+NAME_WEIGHTS = {
+    "other_name": -6.0,
+    "nickname": 9.0,
+    "short_name": 1.5,
+    "faded": -0.6,
+    "other_gender": -2.5,
+}
 
 
 class MentionGraph(NamedTuple):

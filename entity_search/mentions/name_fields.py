@@ -6,7 +6,7 @@ import numpy as np
 
 from ..text import lexicon
 from ..text.arrays import Bools, Ints
-from ..text.given_names import FEMININE_NAMES, FORMAL_NAMES
+from ..text.given_names import FEMININE_NAMES, FORMAL_NAMES, MASCULINE_NAMES
 from ..text.name_spans import name_span
 from ..text.tokens import Tokens
 from .codes import FEMININE_TITLE, MASCULINE_TITLE, MISS, MRS, NAME, NONE
@@ -58,6 +58,7 @@ def fill_names(
             profile["title"], profile["gender"] = _TITLES[title], lexicon.TITLE_GENDERS[title]
         is_mr = profile["title"] == MASCULINE_TITLE  # "Mr Rose"
         profile["is_feminine_name"] = given_name in FEMININE_NAMES and not is_mr
+        profile["is_masculine_name"] = own_words[0] in MASCULINE_NAMES
     return spans
 
 

@@ -13,12 +13,13 @@ import numpy as np
 from ..coref._features import PROFILE
 from ..encoder.facts import COLUMN
 from ..text import lexicon
-from ..text.arrays import Bools, Ints, is_among
+from ..text.arrays import Bools, Ints
 from ..text.defined_terms import role_terms
 from ..text.document import Mention
 from ..text.tokens import Tokens
 from ..text.turns import ROLE_LABELS
-from .codes import DEFINITE, NOMINAL, NONE, OBJECT, OBLIQUE
+from .arguments import opposed_subjects
+from .codes import NOMINAL, NONE
 from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
@@ -68,7 +69,7 @@ def describe(
         profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)
-        profiles["opposed"] = _opposed(tokens, profiles, is_person)
+        profiles["opposed"] = opposed_subjects(tokens, grammar, profiles, is_person)
     return Described(profiles, first_voice + len(tokens.speaker_names), names)
 
 
@@ -102,11 +103,3 @@ def _voices(
         spans = profiles[["start", "end"]].tolist()
         voices = np.maximum(voices, [labelled.get(span, NONE) for span in spans])
     return voices
-
-
-def _opposed(tokens: Tokens, profiles: np.ndarray, is_person: Bools) -> np.ndarray:
-    """In "the pilot met the guide" the two differ, though not in "she worked as the guide"."""
-    follows_as = [tokens.lower[start - 1] == "as" for start in profiles["start"].tolist()]
-    is_definite = profiles["determiner"] == DEFINITE
-    is_argument = is_among(profiles["role"], OBJECT, OBLIQUE) & ~np.array(follows_as, bool)
-    return np.where(is_person & is_definite & is_argument, profiles["governor"], NONE)

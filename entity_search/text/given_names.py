@@ -1,4 +1,4 @@
-"""Common given names: their familiar forms, and which are women's."""
+"""Common given names: their familiar forms, and which are women's or men's."""
 
 # A form that is short for several common names is left out.
 _FORMS = """
@@ -60,3 +60,10 @@ pablo paolo paul pedro pierre raj ralph ricardo roberto roger roy ryan sean seba
 stefan steven stuart sven todd trevor victor vladimir wayne
 """
 GIVEN_NAMES = FEMININE_NAMES | NAMES_WITH_FORMS | {*_OTHERS.split()}
+_EITHER = """
+alex ali andy bernie charley charlie chris drew freddie gerry jamie jan jean kit laurie max mickey
+nat ollie robbie ronnie sam sammy sandy teddy theo
+"""
+MASCULINE_NAMES = frozenset(
+    name for name in GIVEN_NAMES if FORMAL_NAMES.get(name, name) not in FEMININE_NAMES
+) - {*_EITHER.split()}

@@ -8,6 +8,7 @@ import pytest
 from entity_search.analysis.analyser import Analyser
 from entity_search.coref.search import Policy
 from entity_search.mentions.codes import ALIAS, LOOK_AHEAD, NARRATOR
+from entity_search.quotations.attributor import Attributor
 from entity_search.ranking.ranker import Ranker
 from entity_search.text.tokenizer import tokenize
 
@@ -22,9 +23,11 @@ def hints(text, kind):
 
 
 def chains(text, **weights):
-    """Under a policy that opens an entity for each mention, but for these weights."""
+    """Under a policy that opens an entity for each mention, but for these weights. Nothing is
+    taken for speech, so the last step moves no pronoun."""
     policy = Policy(None, Ranker({"is_new": 20.0} | {k: 20.0 * v for k, v in weights.items()}), 4)
-    found = replace(analyser(), model=replace(analyser().model, policy=policy))(tokenize("", text))
+    model = replace(analyser().model, policy=policy, attributor=Attributor())
+    found = replace(analyser(), model=model)(tokenize("", text))
     entities = (members for members in found.entities().values() if len(members) > 1)
     return [[found.words[mention.head] for mention in members] for members in entities]
 
@@ -121,6 +124,48 @@ def test_a_you_is_not_its_own_speaker():
     text = 'Ingrid said, "You lied."'
     assert chains(text, is_new=-1) == [["Ingrid", "You"]]
     assert chains(text, is_new=-1, opposed=-2) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Ingrid thanked her.", "Ingrid"),
+        ("Ingrid sat down and thanked her.", "Ingrid"),
+        ("Ingrid wanted to thank her.", "Ingrid"),
+        ("Ingrid sat down and we thanked her.", "we"),
+        ("Ingrid met the guide.", "Ingrid"),
+        ("Ingrid worked as the guide.", None),
+        ("Ingrid thanked herself.", None),
+        ("Ingrid asked us to thank her.", None),
+        ("Ingrid walked off with her.", None),
+    ],
+)
+def test_an_object_is_opposed_to_its_verb_s_subject(text, subject):
+    seen = analyser().evidence(tokenize("", text))
+    heads = dict(enumerate(seen.tokens.words[head] for head in seen.profiles["head"]))
+    assert heads.get(seen.profiles["opposed"][-1]) == subject
+
+
+def test_a_subject_is_opposed_whatever_its_entity_s_last_mention_is():
+    text = "Ingrid raised herself and thanked her."
+    assert chains(text, is_new=-1) == [["Ingrid", "herself", "her"]]
+    assert chains(text, is_new=-1, opposed=-2) == [["Ingrid", "herself"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "n_joined"),
+    [
+        ("Ingrid sat. She slept.", 2),
+        ("Ingrid sat. He slept.", 0),
+        ("Hugo sat. She slept.", 0),
+        ("Mrs. Hugo Moss sat. She slept.", 2),
+        ("Mr. Moss sat. She slept.", 0),
+        ("Sam sat. She slept.", 2),
+        ("Thabo sat. She slept.", 2),
+    ],
+)
+def test_a_title_or_a_common_given_name_speaks_against_the_other_pronoun(text, n_joined):
+    assert sum(map(len, chains(text, is_new=-1, other_gender=-2))) == n_joined
 
 
 def test_the_i_outside_the_quotations_is_the_narrator():
