@@ -25,6 +25,7 @@ from .evidence import Evidence, gather_evidence
 from .folders import bundled_kb
 from .link_evidence import with_candidates
 from .model import Model, default_attributor
+from .parties import with_parties
 from .tasks import TYPE, Output
 
 
@@ -33,7 +34,9 @@ def open_kb(path: str | Path | None) -> KnowledgeBase:
 
 
 def look_up(kb: KnowledgeBase, evidence: Evidence, types: Sequence[str]) -> Lookup:
-    named = Named(evidence.tokens, evidence.profiles, evidence.names, evidence.mentions.linkable)
+    mentions = evidence.mentions
+    opinions = evidence.grammar.tags, mentions.confidences, mentions.linkable
+    named = Named(evidence.tokens, evidence.profiles, evidence.names, *opinions)
     return Lookup.of(kb, named, (types, evidence.types))
 
 
@@ -144,7 +147,10 @@ class Analyser:
 
     def conclude(self, document: Document, evidence: Evidence, decisions: Decisions) -> Document:
         model, n_mentions = self.model, len(evidence.mentions)
-        groups = entities.group(evidence, decisions.clusters, model.thresholds)
+        searched = entities.group(evidence, decisions.clusters, model.thresholds)
+        groups, quotations, moved = with_parties(
+            evidence, searched, self.quotations(evidence, searched)
+        )
         best_types = entities.entity_types(groups, decisions.type_scores)
         types, links, details = [""] * n_mentions, [""] * n_mentions, {}
         for n, (members, best) in enumerate(zip(groups, best_types, strict=True)):
@@ -160,8 +166,7 @@ class Analyser:
                 )
             for i in members:
                 types[i], links[i] = type, link
-        confidences = model.calibrator(evidence, decisions, groups)
-        quotations = self.quotations(evidence, groups)  # first, so that its memory is used again
+        confidences = model.calibrator(evidence, decisions, groups, moved)
         mentions = entities.mention_records(evidence, groups, types, links, confidences)
         return replace(document, mentions=mentions, links=details, quotations=quotations)
 

@@ -5,13 +5,15 @@ features follow the path of antecedents from the mention to the one that names t
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from ..mentions.codes import EXPLETIVE, NAME, NOMINAL, PRONOUN
+from ..mentions.codes import EXPLETIVE, NAME, NOMINAL, OBJECT, PRONOUN, SUBJECT
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
 from ..text.arrays import Floats, Ints
@@ -47,6 +49,7 @@ PRIOR = {
     "namer_share": 0.0,
     "gender_share": 0.0,
     "reach": 0.0,
+    "acts_on_itself": -2.5,  # by hand, since it is rare
 }
 FEATURES = tuple(PRIOR)
 _UNSEEN = 0.6  # the share of a step that no antecedent shows
@@ -70,16 +73,22 @@ class Calibrator:
         return self.ranker.bind(FEATURES)
 
     def __call__(
-        self, evidence: Evidence, decisions: Decisions, entities: list[list[int]]
+        self,
+        evidence: Evidence,
+        decisions: Decisions,
+        entities: list[list[int]],
+        moved: Mapping[int, float],
     ) -> Floats:
+        """A mention that was `moved` after the searches has no path, but brings its confidence."""
         confidences = np.ones(len(evidence.mentions), np.float32)
         if all(len(members) == 1 for members in entities):
             return confidences
         mentions, namers, rows = paths(evidence, decisions, entities)
         odds = np.exp(self.evaluator(rows).clip(-20, 20))
+        shares = list(map(moved.get, mentions.tolist(), (odds / (1 + odds)).tolist()))
         said = evidence.profiles["known"]["entity"]
         is_known = (said[mentions] >= 0) & (said[mentions] == said[namers])
-        confidences[mentions] = np.where(is_known, 1, (odds / (1 + odds)).clip(max=_SUREST))
+        confidences[mentions] = np.where(is_known, 1, np.minimum(shares, _SUREST))
         return confidences
 
 
@@ -94,6 +103,7 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
     inner = _inner_shares(evidence, namer_of)
     columns = _along_paths(decisions, inner, namer_of, mentions)
     columns["reach"] = _reach(evidence, inner, namer_of, mentions)
+    columns["acts_on_itself"] = _acts_on_itself(evidence, namer_of, mentions)
     columns |= _of_pairs(evidence, mentions, namers)
     columns |= _of_entities(evidence, namer_of, mentions)
     rows = np.empty((len(mentions), len(FEATURES)), np.float32)
@@ -191,6 +201,17 @@ def _reach(
     for i in mentions[reach[mentions] == 0].tolist():
         reach[i] = inner[i] @ reach[antecedents[i]]
     return reach[mentions]
+
+
+def _acts_on_itself(evidence: Evidence, namer_of: Ints, mentions: np.ndarray) -> np.ndarray:
+    """In "it must notify the supplier" the pronoun is hardly the supplier. But the search meets it
+    first, and the noun has stronger reasons to join the same entity."""
+    profiles = evidence.profiles
+    clauses = list(zip(profiles["governor"].tolist(), namer_of.tolist(), strict=True))
+    is_pronoun = profiles["kind"] == PRONOUN
+    objects = set(compress(clauses, (profiles["role"] == OBJECT) & ~is_pronoun))
+    is_subject = (profiles["role"] == SUBJECT) & is_pronoun
+    return is_subject[mentions] & np.array([clauses[i] in objects for i in mentions], bool)
 
 
 def _of_pairs(evidence: Evidence, mentions: np.ndarray, namers: Ints) -> dict[str, np.ndarray]:

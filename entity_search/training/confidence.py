@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.confidence import FEATURES, Calibrator, paths
+from ..analysis.confidence import FEATURES, PRIOR, Calibrator, paths
 from ..analysis.entities import group
 from ..analysis.model import Model
 from ..ranking.boosting import Boosting
@@ -15,7 +15,8 @@ from ..text.arrays import Bools, Floats
 from .search_spaces import SearchSpace
 
 _STIFFNESS = 3.0
-_OFFSETS = ("bias", "is_he_or_she", "is_it", "is_they")
+_OFFSETS = dict.fromkeys(("bias", "is_he_or_she", "is_it", "is_they"), 0.0)
+_OFFSETS["acts_on_itself"] = PRIOR["acts_on_itself"]
 _RISING = "least_share path_shares least_mass path_masses own_share same_head".split()
 _RISING += "shares_a_name_word found namer_found type_fit gender_fit namer_share reach".split()
 
@@ -43,7 +44,7 @@ def with_rescaled_confidences(model: Model, trees: Ranker, gold: Sequence[Search
     rows, is_right = _examples(model, gold)
     columns = [FEATURES.index(name) for name in _OFFSETS]
     scores = np.column_stack([trees.bind(FEATURES)(rows), rows[:, columns]])
-    weights = _regression(scores, is_right, {"scale": 1.0, **dict.fromkeys(_OFFSETS, 0.0)})
+    weights = _regression(scores, is_right, {"scale": 1.0, **_OFFSETS})
     scale = weights.pop("scale")
     return replace(model, calibrator=Calibrator(trees.mixed(scale, weights)))
 

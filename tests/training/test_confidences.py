@@ -58,3 +58,10 @@ def test_the_chance_of_reaching_the_name_falls_along_pronouns_and_is_restored_by
     decisions = found.decided_by(analyser().model)
     rows = paths(replace(evidence, graph=graph), decisions, [[0, 1, 2, 3, 4]]).rows
     assert rows[:, FEATURES.index("reach")] == pytest.approx([0.8, 0.64, 1, 0.8])
+
+
+@pytest.mark.parametrize(("ending", "doubted"), [("[the supplier|1]", 1), ("[itself|1]", 0)])
+def test_a_pronoun_whose_object_is_in_its_entity_is_doubted(ending, doubted):
+    found = space(f"[The supplier|1] sends goods. If they are lost, [it|1] must notify {ending}.")
+    rows = paths(found.document.evidence, found.decided_by(analyser().model), [[0, 1, 2]]).rows
+    assert rows[:, FEATURES.index("acts_on_itself")].tolist() == [doubted, 0]
