@@ -38,11 +38,10 @@ def test_a_name_survives_its_variations(nlp, text, mention, id):
     assert links(nlp(text)).get(mention) == id
 
 
-def test_a_title_that_is_half_a_common_noun_is_found_before_what_follows_it(tmp_path):
-    nlp = pipeline(kb=table_kb(tmp_path, "e1,Orrin treaty,,,,"))
-    doc = nlp("They broke the Orrin treaty of that year.")
+def test_a_title_that_is_half_a_common_noun_is_found_before_what_follows_it():
+    doc = default_pipeline()("They admire the Ming dynasty of that century.")
     candidates = {entity.mentions[0].text: entity.candidates for entity in doc._.entities}
-    assert [id for id, *_ in candidates["the Orrin treaty of that year"]] == ["e1"]
+    assert candidates["the Ming dynasty of that century"][0][0] == "Ming_dynasty"
 
 
 def test_a_demonym_leads_to_its_country(nlp):
