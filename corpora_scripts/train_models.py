@@ -42,7 +42,7 @@ def main(
         float, typer.Option(help="With --start, the passes over the teacher's labels.")
     ] = 5,
     texts: Annotated[
-        int | None, typer.Option(help="Label only so many texts for the students.")
+        int | None, typer.Option(help="How many texts to label for the students.")
     ] = None,
     output: Path = Path("models"),
     work: Path = Path("build/training"),

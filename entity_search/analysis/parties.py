@@ -6,7 +6,7 @@ entities. This step closes the circle.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -122,9 +122,7 @@ def _by_outer(quotations: Sequence[Quotation]) -> dict[int, list[int]]:
 def _listeners(quotations: Sequence[Quotation], speakers: Sequence[_Party]) -> Iterator[_Party]:
     """The other one, where two speak in turn: A, B and A again. The people whom a news story
     quotes seldom do so, and they are not talking to each other."""
-    pauses = [
-        b.start - a.end > _MAX_PAUSE for a, b in zip(quotations, quotations[1:], strict=False)
-    ]
+    pauses = [b.start - a.end > _MAX_PAUSE for a, b in pairwise(quotations)]
     talks = np.cumsum([0, *pauses]).tolist()
     for _, talk in groupby(zip(talks, speakers, strict=True), lambda pair: pair[0]):
         parties = (party for _, party in talk)

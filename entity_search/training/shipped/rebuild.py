@@ -35,7 +35,7 @@ class Rebuild:
     work: Path
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
     further: Round | None = None
-    n_taught: int | None = None  # the teacher labels only so many texts for its students
+    n_taught: int | None = None  # texts that the teacher labels, if not just its quotas
 
     def student(self, encoder: Encoder, name: str) -> Model:
         """Train all that lies above a small encoder."""
@@ -92,7 +92,8 @@ class Rebuild:
         checkpoint = self.work / f"{self._run_of(name)}.pt"
         if name == "large":
             return train_teacher(self.data, checkpoint, self.length)
-        taught = self.labels("large", self.passages.taught[: self.n_taught])
+        best, _, rest = self.passages
+        taught = self.labels("large", (best + rest)[: self.n_taught or len(best)])
         teacher = self.encoder("large")
         if self.further:
             return train_further(
