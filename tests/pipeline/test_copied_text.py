@@ -30,12 +30,21 @@ def test_the_marks_are_not_read(markup):
         ("See [1] and [2].", ""),
         ("[1] Venn", ""),
         ("a[1]b", ""),
+        ("his own[sic] and rows[name]", ""),
         ("5 km² or 10³", ""),
         ("Use `a[1]` now", "markdown"),
     ],
 )
 def test_other_brackets_are(text, markup):
     assert Prose(tokenize("", text, markup)).document.text == text
+
+
+@pytest.mark.parametrize(
+    "mark", ["[a]", "[b][7]", "[when?]", "[by whom?]", "[better source needed]", "®", "™"]
+)
+def test_nor_are_lettered_notes_queries_and_trade_marks(mark):
+    prose = Prose(tokenize("", f"GE{mark} left Boston.{mark} It grew.")).document
+    assert prose.words == ["GE", "left", "Boston", ".", "It", "grew", "."]
 
 
 def test_a_mark_that_is_a_mention_is_read():
