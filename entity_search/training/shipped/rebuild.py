@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from random import Random
 
 from ...analysis.folders import own_files
 from ...analysis.model import Model
@@ -24,6 +25,7 @@ from .searches import LinkSources, train_searches, train_teachers_searches
 from .students import Round, train_accurate, train_default, train_further
 from .teacher import in_eight_bits, train_teacher
 from .unlabelled import Passages
+from .wire_stories import wire_stories
 
 MODELS = ("accurate", "default", "large")  # the last takes parts of the first
 
@@ -94,6 +96,7 @@ class Rebuild:
             return train_teacher(self.data, checkpoint, self.length)
         best, _, rest = self.passages
         taught = self.labels("large", (best + rest)[: self.n_taught or len(best)])
+        taught += self.labels("large", wire_stories(best, self.data.redocred, Random(0)))
         teacher = self.encoder("large")
         if self.further:
             return train_further(
