@@ -85,7 +85,7 @@ class Rebuild:
         if self.further is None or name == "large":
             return name
         start, n_epochs = self.further
-        return f"{name}-from-{_version(start)}-{n_epochs:g}x{self.n_taught or 'all'}"
+        return f"{name}-from-{_version(start)}-{n_epochs:g}x{self.n_taught or 'quotas'}"
 
     def _quick(self, encoder: Encoder) -> Encoder:
         return in_eight_bits(encoder, self.data) if isinstance(encoder, LargeEncoder) else encoder
@@ -95,7 +95,8 @@ class Rebuild:
         if name == "large":
             return train_teacher(self.data, checkpoint, self.length)
         best, _, rest = self.passages
-        taught = self.labels("large", (best + rest)[: self.n_taught or len(best)])
+        n_taught = self.n_taught or len(best)
+        taught = self.labels("large", (best + rest)[:n_taught])
         taught += self.labels("large", wire_stories(best, self.data.redocred, Random(0)))
         teacher = self.encoder("large")
         if self.further:
@@ -104,7 +105,7 @@ class Rebuild:
             )
         if name == "accurate":
             return train_accurate(self.data, teacher, taught, checkpoint, self.length)
-        second_hand = self.labels("accurate", self.passages.rest)
+        second_hand = self.labels("accurate", (best + rest)[n_taught:])
         accurate = self.encoder("accurate")
         return train_default(self.data, accurate, taught, second_hand, checkpoint, self.length)
 

@@ -1,6 +1,6 @@
 """Openings of news stories, laid out as an agency sends them: "OSLO (AP) - The talks ended".
 
-None of the unlabelled texts has a dateline, so a student would take OSLO for AP's full name.
+The unlabelled texts all but lack datelines, so a student would take OSLO for AP's full name.
 """
 
 import re
