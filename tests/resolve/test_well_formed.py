@@ -235,3 +235,38 @@ def test_a_name_in_capitals_takes_no_clitic_after_its_ending():
     document = marked_document("[IKE'S|1 name ORGANIZATION] sold it. [It|1]'s closed.")
     document.mentions[0] = replace(document.mentions[0], name=(0, document.mentions[0].end))
     assert resolve(document).text == document.text
+
+
+@pytest.mark.parametrize(
+    ("phrase", "head", "name", "expected"),
+    [
+        ("Vitamin K", 0, (1, 2), "Vitamin K"),
+        ("Human collagen IV", 1, (2, 3), "collagen IV"),
+        ("The letter from Q", 1, (3, 4), "Q"),
+        ("Sonata No. 2", 0, (0, 2), "Sonata No. 2"),
+        ("Doctor No", 1, (0, 2), "Doctor No"),
+        ("Kenya's Ministry of Health", 2, (2, 5), "the Ministry of Health"),
+        ("Halden's Kilnmaster", 2, (2, 3), "Kilnmaster"),
+    ],
+)
+def test_a_name_has_the_words_that_it_needs(phrase, head, name, expected):
+    document = marked_document(f"[{phrase}|1 name OBJECT]. I liked [it|1].")
+    document.mentions[0] = replace(document.mentions[0], head=head, name=name)
+    assert [edit.text for edit in resolve(document).edits] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("We trust in [fortune|1 PERSON]. We curse [fortune|1 PERSON]. ", "Fortune smiles."),
+        ("Vote elects [mayor|1 PERSON]. ", "The mayor smiles."),
+    ],
+)
+def test_a_noun_that_the_text_keeps_bare_gets_no_article(first, expected):
+    assert after(first, "[She|1] smiles.") == expected
+
+
+def test_a_round_number_is_no_name():
+    document = marked_document("[Several hundred|1] came. I fed [them|1].")
+    document.mentions[0] = replace(document.mentions[0], plural=True)
+    assert resolve(document).edits == ()

@@ -22,7 +22,7 @@ _NUMBERS = frozenset("two three four five six seven eight nine ten".split())
 _PARTITIVES = _NUMBERS | frozenset(
     "one ones some many most several all both half lot lots couple number part rest majority "
     "percent % kind kinds sort type types those that this these other others more much "
-    "dozens hundreds thousands millions billions".split()
+    "dozen dozens hundred hundreds thousand thousands million millions billion billions".split()
 )
 # The corpora let a pronoun refer to a clause, which is no name.
 _CLAUSAL = frozenset("i we he she they is are was were be been has have had do does did".split())
@@ -51,6 +51,15 @@ def _is_bare(phrases: Phrases, mention: Mention) -> bool:
     return not mention.plural and _DETERMINING.isdisjoint(before)
 
 
+def _has_dropped_its_article(phrases: Phrases, mention: Mention) -> bool:
+    """As a headline's "mayor" has. A noun that is bare again and again needs none: "nature"."""
+    if mention.type not in PERSON_TYPES or not _is_bare(phrases, mention):
+        return False
+    noun = phrases.lower[head_of(mention)]
+    uses = [m for m in phrases.entities[mention.entity] if phrases.lower[head_of(m)] == noun]
+    return len(uses) == 1 or not all(_is_bare(phrases, use) for use in uses)
+
+
 def description(
     phrases: Phrases, mention: Mention, name_of: NameOfPronoun, *, definite: bool
 ) -> str | None:
@@ -70,7 +79,7 @@ def description(
         return spelled(phrases, mention, limit, name_of, definite=definite) if is_whole else None
     if _is_short(phrases, start, end) and POSTMODIFIERS.isdisjoint(_spaced(phrases, start, end)):
         words = spelled(phrases, mention, end, name_of, definite=definite)
-        needs_article = definite and mention.type in PERSON_TYPES and _is_bare(phrases, mention)
+        needs_article = definite and _has_dropped_its_article(phrases, mention)
         return f"the {words}" if words and needs_article and words.islower() else words
     noun = head
     while noun - 1 > start and phrases.words[noun - 1] == "-" and not phrases.gap(noun):

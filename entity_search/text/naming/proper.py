@@ -5,9 +5,10 @@ import re
 from ..document import PERSON_TYPES, Mention
 from ..lexicon import FUNCTION_WORDS, POSSESSIVE_DETERMINERS, TITLE_GENDERS, TITLES
 from ..name_spans import inner_nickname, last_title, name_span
-from .phrases import Phrases, head_of
+from .phrases import GENITIVES, Phrases, head_of
 
 _ROMAN = re.compile(r"[IVX]+\.?")
+_LABEL = re.compile(r"([A-Z]|[IVX]+)\.?")
 _STOP_AFTER_NUMERAL = re.compile(r"(?<= [IVX])\.$")  # the tokeniser takes "I." for an initial
 _RAISED_ENDING = re.compile("(?<=[a-z]['\u2019])S(?= |$)")  # "Women'S", from careless title case
 _VOWEL = re.compile("[AEIOUY]")
@@ -32,9 +33,22 @@ def proper_span(phrases: Phrases, mention: Mention) -> tuple[int, int]:
     is_plain = all(phrases.is_plain(i, i + 1) for i in _without_nickname(phrases, start, end))
     if is_a_guess or paragraphs[start] != paragraphs[end - 1] or not is_plain:
         return head, head + 1
-    if person and _ends_a_description(phrases, mention, start, end):
+    if not person:
+        return _with_numbering(phrases, mention, start, end)
+    if _ends_a_description(phrases, mention, start, end):
         return mention.start + 1, end
-    return _without_honours(phrases, start, end) if person else (start, end)
+    return _without_honours(phrases, start, end)
+
+
+def _with_numbering(phrases: Phrases, mention: Mention, start: int, end: int) -> tuple[int, int]:
+    """A label stays with what it numbers: "vitamin K", "Sonata No. 2"."""
+    words = phrases.words
+    if start == head_of(mention) + 1 == end - 1 and _LABEL.fullmatch(words[start]):
+        return start - 1, end
+    number = end + (phrases.word(end) == ".")
+    if words[end - 1] in ("No", "No.") and number < mention.end and words[number].isdecimal():
+        return start, number + 1
+    return start, end
 
 
 def _ends_a_description(phrases: Phrases, mention: Mention, start: int, end: int) -> bool:
@@ -104,12 +118,17 @@ def article(phrases: Phrases, mention: Mention) -> str:
     if all(word in TITLES for word in phrases.lower[start:end]):  # "Senator"
         return "the "
     before = phrases.words[start - 1] if start > mention.start else ""
-    if before.lower() in _FOR_AN_ARTICLE and not is_person(phrases, mention):  # "our Company"
-        return "the "
+    is_owned_body = phrases.word(start - 1) in GENITIVES and _is_descriptive(phrases, start, end)
+    if (before.lower() in _FOR_AN_ARTICLE or is_owned_body) and not is_person(phrases, mention):
+        return "the "  # "our Company", "Kenya's Ministry of Health"
     if before.lower() != "the":
         return ""
     is_opening = phrases.opens_sentence(start - 1) or "\n" in phrases.gap(start - 1)
     return "The " if before == "The" and not is_opening else "the "
+
+
+def _is_descriptive(phrases: Phrases, start: int, end: int) -> bool:
+    return not {"of", "on", "for"}.isdisjoint(phrases.lower[start:end])
 
 
 def own_words(name: str) -> list[str]:
