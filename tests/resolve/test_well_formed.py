@@ -246,6 +246,9 @@ def test_a_name_in_capitals_takes_no_clitic_after_its_ending():
         ("Sonata No. 2", 0, (0, 2), "Sonata No. 2"),
         ("Doctor No", 1, (0, 2), "Doctor No"),
         ("Kenya's Ministry of Health", 2, (2, 5), "the Ministry of Health"),
+        ("Clay and Glaze Commission", 3, (0, 4), "the Clay and Glaze Commission"),
+        ("Potters' Council", 2, (0, 3), "the Potters' Council"),
+        ("Venn's Institute", 2, (0, 3), "Venn's Institute"),
         ("Halden's Kilnmaster", 2, (2, 3), "Kilnmaster"),
     ],
 )
@@ -270,3 +273,22 @@ def test_a_round_number_is_no_name():
     document = marked_document("[Several hundred|1] came. I fed [them|1].")
     document.mentions[0] = replace(document.mentions[0], plural=True)
     assert resolve(document).edits == ()
+
+
+def test_a_firm_with_two_names_is_one():
+    document = marked_document("[Venn & Daughter|1 name ORGANIZATION] won. [They|1] have grown.")
+    document.mentions[0] = replace(document.mentions[0], head=0, name=(0, 3))
+    assert [edit.text for edit in resolve(document).edits] == ["Venn & Daughter has"]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("On [Salt Glaze|1 name]\n\nUse [salt glaze|1]. Mix [salt glaze|1]. ", "salt glaze"),
+        ("We use [Salt Glaze|1 name]. Mix [the glaze|1]. Pour [the glaze|1]. ", "Salt Glaze"),
+        ("[Median pay|1 ABSTRACT] rose above the median rent. ", "median pay"),
+        ("[Indian clay|1] is red. ", "Indian clay"),
+    ],
+)
+def test_capitals_follow_the_running_text(first, expected):
+    assert after(first, "I like [it|1].") == f"I like {expected}."

@@ -11,12 +11,16 @@ def is_coordination(phrases: Phrases, mention: Mention) -> bool:
     if len(conjuncts(phrases, mention)) > 1:
         return True
     for i in range(mention.start, mention.end):
-        if phrases.lower[i] in CONJUNCTIONS:
+        if phrases.lower[i] in CONJUNCTIONS and not _is_in_a_firms_name(mention, i):
             return i > head_of(mention) or mention.kind == "name"
         is_list = phrases.words[i] == "," and "".join(phrases.words[i + 1 : i + 2]).istitle()
         if phrases.lower[i] in POSTMODIFIERS or not (is_list or phrases.is_plain(i, i + 1)):
             break
     return False
+
+
+def _is_in_a_firms_name(mention: Mention, i: int) -> bool:
+    return mention.type.startswith("ORG") and i in range(*(mention.name or (0, 0)))
 
 
 def conjuncts(phrases: Phrases, mention: Mention) -> list[Mention]:

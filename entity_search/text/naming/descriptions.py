@@ -153,6 +153,6 @@ def _first_word(phrases: Phrases, mention: Mention, definite: bool) -> str:
         or phrases.spellings[phrases.words[i]] > phrases.spellings[lower]
         or (i < head_of(mention) and phrases.tag(i).startswith("NNP"))
         or any(m.kind == "name" for m in phrases.starting[i])
-        or (i < head_of(mention) and _NATIONALITY.fullmatch(lower))
+        or (i < head_of(mention) and _NATIONALITY.fullmatch(lower) and not phrases.spellings[lower])
     )
     return word if is_proper else word.lower()

@@ -75,6 +75,7 @@ class Names:
                 if m.kind == "name" and head_of(m) not in phrases.addresses:
                     names.setdefault(proper_name(phrases, m), []).append(m)
             names.pop("", None)
+            names = self._without_common_nouns(entity, names)
             sure = {name: each for name, each in names.items() if not _are_doubtful(each)}
             self._proper_names[entity] = sure or names
         return self._proper_names[entity]
@@ -85,6 +86,18 @@ class Names:
         last = name.words.split()[-1]
         is_bare = name.plural and last[-1] in "sS" and (last.islower() or " and " not in name.words)
         return name.text + self._apostrophe + ("" if is_bare else "s")
+
+    def _without_common_nouns(
+        self, entity: str, names: dict[str, list[Mention]]
+    ) -> dict[str, list[Mention]]:
+        """A heading's "Salt Glaze" is no name if the text mostly has "salt glaze"."""
+        phrases = self.phrases
+        nouns = Counter(
+            phrases.text(m.start, head_of(m) + 1).removeprefix("the ")
+            for m in phrases.entities.get(entity, ())
+            if m.kind == "nominal"
+        )
+        return {name: each for name, each in names.items() if nouns[name.lower()] <= len(each)}
 
     def _candidates(self, entity: str) -> Iterator[Mention]:
         """The best first: the fullest form of its usual name; then the surest description."""
