@@ -5,7 +5,7 @@ import re
 from ..document import PERSON_TYPES, Mention
 from ..lexicon import FUNCTION_WORDS, POSSESSIVE_DETERMINERS, TITLE_GENDERS, TITLES
 from ..name_spans import inner_nickname, last_title, name_span
-from .phrases import GENITIVES, Phrases, head_of
+from .phrases import Phrases, head_of
 
 _ROMAN = re.compile(r"[IVX]+\.?")
 _LABEL = re.compile(r"([A-Z]|[IVX]+)\.?")
@@ -14,6 +14,10 @@ _RAISED_ENDING = re.compile("(?<=[a-z]['\u2019])S(?= |$)")  # "Women'S", from ca
 _VOWEL = re.compile("[AEIOUY]")
 _JOINTS = frozenset("of the and for de".split())
 _FOR_AN_ARTICLE = POSSESSIVE_DETERMINERS | {"this", "that", "these", "those"}
+_INSTITUTIONS = frozenset(
+    "administration agency association bureau commission committee council department federation "
+    "foundation institute ministry organisation organization society".split()
+)
 _CODE = re.compile(r'[="<>|{}\[\]\\]')
 _MAX_PERSONAL_WORDS = 7
 _LONGEST_ACRONYM = 5  # among several words in capitals
@@ -118,17 +122,19 @@ def article(phrases: Phrases, mention: Mention) -> str:
     if all(word in TITLES for word in phrases.lower[start:end]):  # "Senator"
         return "the "
     before = phrases.words[start - 1] if start > mention.start else ""
-    is_owned_body = phrases.word(start - 1) in GENITIVES and _is_descriptive(phrases, start, end)
-    if (before.lower() in _FOR_AN_ARTICLE or is_owned_body) and not is_person(phrases, mention):
-        return "the "  # "our Company", "Kenya's Ministry of Health"
+    if before.lower() in _FOR_AN_ARTICLE and not is_person(phrases, mention):  # "our Company"
+        return "the "
     if before.lower() != "the":
-        return ""
+        return "the " * _is_an_institution(phrases, mention, start, end)
     is_opening = phrases.opens_sentence(start - 1) or "\n" in phrases.gap(start - 1)
     return "The " if before == "The" and not is_opening else "the "
 
 
-def _is_descriptive(phrases: Phrases, start: int, end: int) -> bool:
-    return not {"of", "on", "for"}.isdisjoint(phrases.lower[start:end])
+def _is_an_institution(phrases: Phrases, mention: Mention, start: int, end: int) -> bool:
+    """It takes an article even where the text has it only in a heading, or after a possessive."""
+    words = phrases.lower[start:end]
+    is_bare = len(words) > 1 and words[0] != "the" and "'s" not in words
+    return is_bare and phrases.lower[head_of(mention)] in _INSTITUTIONS
 
 
 def own_words(name: str) -> list[str]:
