@@ -18,7 +18,7 @@ from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
-from ..mentions.stated_names import defined_aliases, stated_aliases
+from ..mentions.stated_names import defined_aliases, signers_posts, stated_aliases
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
@@ -109,6 +109,7 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
             *looks_ahead(tokens, grammar, profiles, is_person, mentions.genders),
             *stated_aliases(tokens, profiles, names),
             *defined_aliases(tokens, profiles),
+            *signers_posts(tokens, profiles, is_person, turns),
         ]
         graph = with_hints(graph, hints)
     return Evidence(

@@ -6,10 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..text.arrays import Ints
+from ..text.arrays import Bools, Ints
 from ..text.defined_terms import defined_terms
 from ..text.name_keys import abbreviates
+from ..text.roles import ROLES
 from ..text.tokens import Tokens
+from ..text.turns import Turn
 from .codes import ALIAS, NAME
 from .hints import Hint
 
@@ -58,3 +60,17 @@ def defined_aliases(tokens: Tokens, profiles: np.ndarray) -> Iterator[Hint]:
         defined = np.flatnonzero(is_before & (profiles["end"] <= end + 2) & fits)
         if len(terms) and len(defined):
             yield Hint(int(terms[0]), int(defined[0]), ALIAS)
+
+
+def signers_posts(
+    tokens: Tokens, profiles: np.ndarray, is_person: Bools, turns: list[Turn]
+) -> Iterator[Hint]:
+    """The line under a signature says what its writer is: "Editor", "Head of Sales"."""
+    starts, ends = profiles["start"], profiles["end"]
+    for signature in (x.label for x in turns if x.label and x.end < x.label.start):
+        signer = np.flatnonzero((starts == signature.start) & (ends == signature.end))
+        below = np.flatnonzero((starts == signature.end) & is_person)
+        if len(signer) and len(below):
+            words = tokens.lower[signature.end : ends[below[0]]]
+            if "of" in words or not ROLES.isdisjoint(words):
+                yield Hint(int(below[0]), int(signer[0]), ALIAS)

@@ -117,12 +117,16 @@ def test_a_letter_has_its_reader_and_its_writer(line_end):
     text = f"{LETTER}\nKind regards,\n\nPriya\nHead of Sales".replace("\n", line_end)
     found = clusters(default_pipeline()(text))
     assert ["Ms. Roe", "you", "your", "you"] in found
-    assert ["I", "Priya"] in found
+    assert ["I", "Priya", "Head of Sales"] in found
 
 
-def test_a_signature_ends_with_its_line():
-    tokens, _ = read_transcript(tokenize("", "I sold it.\nThanks,\nPriya\nHead of Sales"))
-    assert tokens.gaps[tokens.words.index("Head")] == PARAGRAPH
+def test_each_line_of_a_signature_stands_alone():
+    text = "I sold it.\nThanks,\nPriya\nSales Head\nVenn Kilns\n\nPS. Call the\nKiln Shop."
+    tokens, _ = read_transcript(tokenize("", text))
+    openers = [
+        word for word, gap in zip(tokens.words, tokens.gaps, strict=True) if gap == PARAGRAPH
+    ]
+    assert {"Sales", "Venn"} <= set(openers) and {"Head", "Kiln"}.isdisjoint(openers)
 
 
 def test_an_unsigned_letter_is_not_from_its_reader():

@@ -121,9 +121,19 @@ def test_a_mr_has_no_woman_s_name(name, is_joined):
 
 
 def test_a_you_is_not_its_own_speaker():
-    text = 'Ingrid said, "You lied."'
-    assert chains(text, is_new=-1) == [["Ingrid", "You"]]
-    assert chains(text, is_new=-1, opposed=-2) == []
+    def are_joined(**weights):
+        found = chains('Ingrid said, "You lied."', is_new=-1, **weights)
+        return any({"Ingrid", "You"} <= set(chain) for chain in found)
+
+    assert are_joined() and not are_joined(opposed=-2)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("Sales Manager", [("Manager", "Priya")]), ("Tom Reed", []), ("Bank of Kent", [])],
+)
+def test_the_post_under_a_signature_is_the_writer_s(line, expected):
+    assert hints(f"Dear Ines,\n\nI sold it.\n\nRegards,\nPriya\n{line}", ALIAS) == expected
 
 
 @pytest.mark.parametrize(

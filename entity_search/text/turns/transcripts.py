@@ -31,6 +31,7 @@ _TITLE = r"(?:MRS?|MS|DR)\b"
 _CAST_WORD = rf"(?!{_TITLE}|[IVXLC]+\.)[A-Z][A-Z'\u2019-]+"
 _CAST_NAME = rf"(?:{_TITLE}\.? )?{_CAST_WORD}(?: {_CAST_WORD}){{0,2}}|Q|A"
 _STOPPED_TURN = re.compile(rf"(?:^|(?<=\r)){_BLANK}*(?P<name>{_CAST_NAME})\.(?=\s)", re.MULTILINE)
+_MAX_ADDRESS = 40  # words
 _HEADINGS = frozenset(
     "note notes subject date from to cc re source sources title author abstract summary example "
     "warning tip step figure table update edit location time address phone email keywords".split()
@@ -56,9 +57,19 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     tokens = replace(document, speakers=speakers).tokens()
     for label, end in ((turn.label, turn.end) for turn in turns if turn.label):
         tokens.gaps[label.start] = PARAGRAPH
-        if end < label.start and label.end < len(tokens):  # a signature
-            tokens.gaps[label.end] = PARAGRAPH
+        if end < label.start:  # a signature
+            tokens.gaps[list(_lines_below(document, label))] = PARAGRAPH
     return tokens, turns
+
+
+def _lines_below(document: Document, signature: Mention) -> Iterator[int]:
+    """The first word of each line of the writer's post and address, up to a blank line."""
+    for i in range(signature.end, min(signature.end + _MAX_ADDRESS, len(document))):
+        n_line_ends = document.text.count("\n", document.ends[i - 1], document.starts[i])
+        if n_line_ends:
+            yield i
+        if n_line_ends > 1:
+            return
 
 
 def layout_words(document: Document) -> Iterator[int]:
