@@ -114,8 +114,10 @@ class Augmenter:
 
 
 def rare_name_words(examples: Sequence[EncoderExample], type: str, common: set[str]) -> list[str]:
-    counts = Counter(word for example in examples for word in _name_words(example, type))
-    return sorted(word for word, n in counts.items() if n <= 2 and word.lower() not in common)
+    """Rare in all the text: one Mr. Rome does not make Rome an unknown surname."""
+    counts = Counter(word for example in examples for word in example.tokens.words)
+    words = {word for example in examples for word in _name_words(example, type)}
+    return sorted(word for word in words if counts[word] <= 2 and word.lower() not in common)
 
 
 def common_words(examples: Sequence[EncoderExample]) -> set[str]:

@@ -1,23 +1,26 @@
-"""Short texts cut from model-labelled ones, in which a name meets its first pronoun.
+"""Short texts cut from model-labelled ones, in which a name comes with little around it.
 
-In running text a lone unknown word that says or does something is nearly always a surname, so a
-student takes "Holtex said that it would appeal" for a person's words. Here firms are as common.
+In running text a lone name that is or does something is nearly always a person's, so a student
+takes "Holtex said that it would appeal" for a person's words. Here other types are as common.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from ...encoder.name_labels import OUTSIDE
+from ...text.arrays import Ints
 from ...text.document import Mention
 from .augment import common_words, rare_name_words
 from .examples import EncoderExample
 
 _TYPES = ("ORGANIZATION", "PERSON")
 _MAX_WORDS = 70
+_MAX_LONE_WORDS = 25
 _N_COPIES = 4  # of each firm's sentences. One keeps its name.
 
 
@@ -28,7 +31,7 @@ class _Found(NamedTuple):
 
 
 def introductions(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
-    """As many of people as of firms. Both draw on the same unknown words for their names."""
+    """A name meets its first pronoun. People and firms draw on the same unknown words."""
     common = common_words(examples)
     words = [word for type in _TYPES for word in rare_name_words(examples, type, common)]
     found = [each for example in examples for each in _introduced(example)]
@@ -40,10 +43,25 @@ def introductions(examples: Sequence[EncoderExample], random: Random) -> list[En
     ]
 
 
+def lone_sentences(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
+    """Each opens with a name, and no type has more of them than places have."""
+    found = [each for example in examples for each in _opening(example)]
+    places, *others = ([x for x in found if x.name.type == type] for type in ("PLACE", *_TYPES))
+    chosen = [x for part in others for x in random.sample(part, min(len(part), len(places)))]
+    return [_cut(each, None) for each in places + chosen]
+
+
+def _opening(example: EncoderExample) -> Iterator[_Found]:
+    ends = dict(pairwise(_sentence_bounds(example).tolist()))
+    for mention in example.mentions:
+        sentence = range(mention.start, ends.get(mention.start, 0))
+        if 0 < len(sentence) <= _MAX_LONE_WORDS and _is_bare_name(example, mention):
+            yield _Found(example, mention, sentence)
+
+
 def _introduced(example: EncoderExample) -> Iterator[_Found]:
     """Each bare name whose entity's next mention is a pronoun in its sentence or the next."""
-    assert example.is_sentence_start is not None
-    starts = np.append(np.flatnonzero(example.is_sentence_start), len(example.tokens))
+    starts = _sentence_bounds(example)
     last: dict[str, Mention] = {}
     for mention in example.mentions:
         name, last[mention.entity] = last.get(mention.entity), mention
@@ -54,13 +72,18 @@ def _introduced(example: EncoderExample) -> Iterator[_Found]:
                 yield _Found(example, name, sentences)
 
 
+def _sentence_bounds(example: EncoderExample) -> Ints:
+    assert example.is_sentence_start is not None
+    return np.append(np.flatnonzero(example.is_sentence_start), len(example.tokens))
+
+
 def _is_bare_name(example: EncoderExample, mention: Mention) -> bool:
     """It may have an article."""
     assert example.soft_words is not None
     start = mention.start + (example.tokens.lower[mention.start] == "the")
     is_name = example.soft_words.name[start : mention.end, OUTSIDE] < 0.2
     is_singular = example.tags[mention.end - 1] == "NNP"
-    return mention.type in _TYPES and is_singular and bool(is_name.all())
+    return is_singular and bool(is_name.all())
 
 
 def _cut(found: _Found, new_name: str | None) -> EncoderExample:

@@ -12,7 +12,7 @@ from ...encoder.windows import Windower
 from ..encoder.examples import EncoderExample
 from ..encoder.export import export, restore
 from ..encoder.generations import second_generation
-from ..encoder.introductions import introductions
+from ..encoder.introductions import introductions, lone_sentences
 from ..encoder.pretrained import inherit_heads, on_bert, pretrained_tokenizer
 from ..encoder.schedule import Corpus
 from ..encoder.shrink import shorten, shrink
@@ -78,8 +78,11 @@ def train_further(
     checkpoint: Path,
     length: float,
 ) -> Encoder:
-    """A student that has learned the gold before needs less of it now, unless the round is long."""
-    student = further.start
+    """A student that has learned the gold before needs less of it now, unless the round is long.
+
+    A round of under one pass only touches it up, with less gold still and at lower rates.
+    """
+    student, strength = further.start, min(further.n_epochs, 1)
     network = restore(student)
     if network.shape.generation == 1:
         torch.manual_seed(0)
@@ -87,17 +90,18 @@ def train_further(
         inherit_heads(network, teacher)
     shorten(network, _WINDOWS[name])
     corpora = [Corpus(taught, further.n_epochs * length, end=0.97)]
-    corpora += _last(data, taught, max(0.7, further.n_epochs / 7) * length)
+    corpora += _last(data, taught, max(0.7, further.n_epochs / 7) * strength * length)
     windower = Windower(student.tokenizer, network.shape.window)
-    train(network, windower, corpora, checkpoint, _settings(name))
+    train(network, windower, corpora, checkpoint, _settings(name, strength))
     return export(network, student.tokenizer, data.fingerprints(), sample_windows(windower, taught))
 
 
-def _settings(name: str) -> Hyperparameters:
+def _settings(name: str, strength: float = 1.0) -> Hyperparameters:
+    rate = strength * _RATES[name]
     if torch.cuda.is_available():
         return Hyperparameters(
-            1.6 * _RATES[name],
-            1e-3,
+            1.6 * rate,
+            strength * 1e-3,
             in_half=True,
             has_dropout=name == "accurate",  # which could learn its texts by heart in many passes
             device="cuda",
@@ -106,7 +110,7 @@ def _settings(name: str) -> Hyperparameters:
             n_checkpoint_steps=500,
         )
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return Hyperparameters(_RATES[name], 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
+    return Hyperparameters(rate, strength * 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
 
 
 def _last(data: Labelled, taught: Sequence[EncoderExample], length: float) -> list[Corpus]:
@@ -118,4 +122,5 @@ def _last(data: Labelled, taught: Sequence[EncoderExample], length: float) -> li
         Corpus(data.winobias, 2 * length, start=0.3),
         Corpus(data.redocred, 2 * length, start=0.3, end=0.97),
         Corpus(introductions(taught, Random(0)), 1.5 * length, start=0.3),
+        Corpus(lone_sentences(taught, Random(0)), 6 * length, start=0.3),
     ]

@@ -5,8 +5,9 @@ import numpy as np
 from marked import marked_document
 
 from entity_search.encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
+from entity_search.training.encoder.augment import rare_name_words
 from entity_search.training.encoder.examples import Coverage, EncoderExample
-from entity_search.training.encoder.introductions import introductions
+from entity_search.training.encoder.introductions import introductions, lone_sentences
 from entity_search.training.encoder.soft_labels import SoftWords
 
 NAMES = {"Holt": BEGINS["ORGANIZATION"], "Kilns": CONTINUES["ORGANIZATION"]}
@@ -44,3 +45,20 @@ def test_a_firm_s_sentence_is_cut_out_with_its_own_name_and_with_unknown_ones():
 def test_a_description_and_a_distant_pronoun_give_none():
     far = taught("[Holt Kilns|1] shut. Rain fell. Then [it|1] opened.")
     assert introductions([far, taught("[The firm|1] said [it|1] would shut.")], Random(0)) == []
+
+
+def test_places_open_as_many_lone_sentences_as_firms():
+    firms = taught("[Holt|1] shut. [Holt|1] sold [Kilns|2]. [Holt|1] opened. [Holt|1] grew.")
+    town = taught("We left [Holt|1]. [Holt|1] is far. [The town|1] is old.")
+    town = replace(town, mentions=[replace(m, type="PLACE") for m in town.mentions])
+    place, firm = lone_sentences([firms, town], Random(0))
+    assert " ".join(place.tokens.words) == "Holt is far ."
+    assert (firm.tokens.words[0], firm.mentions[0].type) == ("Holt", "ORGANIZATION")
+    assert firm.tokens.words.count(".") == 1
+
+
+def test_a_word_that_is_frequent_outside_such_names_is_not_rare():
+    firm, town = taught("[Holt Kilns|1] shut."), taught("We left Holt. Holt is far.")
+    town.soft_words.name[:] = np.eye(town.soft_words.name.shape[1])[OUTSIDE]
+    assert rare_name_words([firm], "ORGANIZATION", set()) == ["Holt", "Kilns"]
+    assert rare_name_words([firm, town], "ORGANIZATION", set()) == ["Kilns"]
