@@ -13,6 +13,7 @@ _PARTICLES = frozenset(
     "- \u2013 & .".split()
 )
 _JOINTS = _PARTICLES | {"of", "the", "for", "and", "on", "upon", "'s", "\u2019s"}
+_DEGREES = frozenset("M.D Ph.D PhD J.D LL.M M.B.A MBA MPH MSc BSc CPA RN Esq OBE MBE CBE".split())
 _SUFFIXES = frozenset("jr jnr junior sr snr senior ii iii iv".split())
 _AROUND_A_NICKNAME = frozenset({'""', "''", "()", "\u201c\u201d", "\u2018\u2019"})
 _NOT_NAMES = frozenset("the a an this that my our your his her their its dear poor oh".split())
@@ -45,6 +46,12 @@ def name_span(
     first = reach(-1, start - 1, _PARTICLES if is_person else _JOINTS)
     last = reach(1, end, _PARTICLES if is_person else _JOINTS) + 1
     return (_after_office(words, start, first, last) if is_person else first), last
+
+
+def is_degree(words: Sequence[str], i: int) -> bool:
+    """As in "Orla Venn, M.D.", where it is no mention of anything."""
+    follows_a_name = i > 1 and words[i - 1] == "," and words[i - 2][:1].isupper()
+    return follows_a_name and words[i].rstrip(".") in _DEGREES
 
 
 def inner_nickname(words: Sequence[str], start: int, end: int) -> range:

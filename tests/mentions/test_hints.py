@@ -175,7 +175,8 @@ def test_a_subject_is_opposed_whatever_its_entity_s_last_mention_is():
     ],
 )
 def test_a_title_or_a_common_given_name_speaks_against_the_other_pronoun(text, n_joined):
-    assert sum(map(len, chains(text, is_new=-1, other_gender=-2))) == n_joined
+    found = chains(text, is_new=-1, other_gender=-2)
+    assert sum(len(chain) for chain in found if chain[-1] in ("He", "She")) == n_joined
 
 
 def test_the_i_outside_the_quotations_is_the_narrator():

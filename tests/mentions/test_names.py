@@ -164,3 +164,10 @@ def test_a_name_does_not_end_in_a_joint(name, end):
     words = name.split()
     labels = scores("B" + "I" * (len(words) - 1))
     assert tagged_names(labels, np.zeros(len(words), int), words).tolist() == [[0, end]]
+
+
+@pytest.mark.parametrize("letters", ["M.D.", "PhD", "MBA"])
+def test_the_letters_after_a_name_are_no_entity(letters):
+    doc = default_pipeline()(f"Ann Lee, {letters}, spoke.")
+    assert letters not in [entity.main.text for entity in doc._.entities]
+    assert default_pipeline()(f"She earned her {letters} there.")[3]._.entity

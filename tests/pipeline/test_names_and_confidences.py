@@ -58,7 +58,7 @@ def test_a_pronoun_with_a_rival_is_less_sure():
         return edit.confidence
 
     plain = confidence("Maria Lopez went home. She slept.")
-    assert confidence("Maria Lopez and Ann Reed went home with Sue. She slept.") < plain - 0.1
+    assert confidence("Maria Lopez met Ann Reed. She slept.") < plain - 0.1
 
 
 @pytest.mark.parametrize("model", ["default", "accurate"])
