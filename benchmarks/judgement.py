@@ -34,6 +34,8 @@ CLUSTERS = {
 }
 NAMES = "Orla Tobin Amara Wei Priya Kwame Sofia Yusuf Mei Olga Diego Aiko Noor Thabo Lars Sione"
 TOWNS = "Leeds Lagos Chengdu Pune Cusco Tartu Izmir"
+PLACES = "Geneva Naples Moscow Seattle Havana Manila Brazil Sweden Ghana Alaska"
+REMARKS = ("is lovely.", "was cold.", "has changed.")
 LINKS = {
     "Capitals and a possessive": (
         [Record("port", "Port Ellery")],
@@ -89,6 +91,11 @@ def coreference(nlp: Language, n_tokens: int) -> Iterator[Outcome]:
     yield f"Two people for {n_tokens:,} tokens", [is_right]
 
 
+def lone_places(nlp: Language) -> Outcome:
+    docs = nlp.pipe(f"{place} {remark}" for place in PLACES.split() for remark in REMARKS)
+    return "A well-known place with no context", [doc[0].ent_type_ == "PLACE" for doc in docs]
+
+
 def linking(model: str, folder: Path) -> Iterator[Outcome]:
     for i, (name, (records, texts)) in enumerate(LINKS.items()):
         build([records], folder / f"{i}.kb")
@@ -108,7 +115,8 @@ def main(model: list[str] | None = None, tokens: int = 100_000) -> None:
     rows: dict[str, list[str]] = {}
     with TemporaryDirectory() as folder:
         for each in models:
-            cases = [*coreference(pipeline(model=each), tokens), *linking(each, Path(folder))]
+            nlp = pipeline(model=each)
+            cases = [*coreference(nlp, tokens), lone_places(nlp), *linking(each, Path(folder))]
             for name, outcomes in cases:
                 rows.setdefault(name, [name]).append(f"{sum(outcomes)} of {len(outcomes)}")
     print_table(["Right", *models], rows.values())
