@@ -98,7 +98,8 @@ def test_a_file_has_one_kind_of_declaration(tmp_path):
     given = (
         HEADER + sentence(1, "1 Go 0") + "# newdoc id = e\n" + sentence(2, "1 Warsaw 2", "2 grew 0")
     )
-    written = check(tmp_path, [analyser()(document) for document in read(tmp_path, given)])
+    without_mentions, other = read(tmp_path, given)
+    written = check(tmp_path, [without_mentions, analyser()(other)])
     assert written.count("global.Entity") == 1
 
 
