@@ -55,7 +55,8 @@ def _opening(example: EncoderExample) -> Iterator[_Found]:
     ends = dict(pairwise(_sentence_bounds(example).tolist()))
     for mention in example.mentions:
         sentence = range(mention.start, ends.get(mention.start, 0))
-        if 0 < len(sentence) <= _MAX_LONE_WORDS and _is_bare_name(example, mention):
+        says_more = sentence.stop > mention.end + 1  # or any lone word would seem to be a name
+        if says_more and len(sentence) <= _MAX_LONE_WORDS and _is_bare_name(example, mention):
             yield _Found(example, mention, sentence)
 
 

@@ -49,7 +49,7 @@ def test_a_description_and_a_distant_pronoun_give_none():
 
 def test_places_open_as_many_lone_sentences_as_firms():
     firms = taught("[Holt|1] shut. [Holt|1] sold [Kilns|2]. [Holt|1] opened. [Holt|1] grew.")
-    town = taught("We left [Holt|1]. [Holt|1] is far. [The town|1] is old.")
+    town = taught("We left [Holt|1]. [Holt|1] is far. [The town|1] is old. [Holt|1]")
     town = replace(town, mentions=[replace(m, type="PLACE") for m in town.mentions])
     place, firm = lone_sentences([firms, town], Random(0))
     assert " ".join(place.tokens.words) == "Holt is far ."
