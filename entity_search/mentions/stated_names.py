@@ -67,7 +67,7 @@ def signers_posts(
 ) -> Iterator[Hint]:
     """The line under a signature says what its writer is: "Editor", "Head of Sales"."""
     starts, ends = profiles["start"], profiles["end"]
-    for signature in (x.label for x in turns if x.label and x.end < x.label.start):
+    for signature in (turn.signature for turn in turns if turn.signature):
         signer = np.flatnonzero((starts == signature.start) & (ends == signature.end))
         below = np.flatnonzero((starts == signature.end) & is_person)
         if len(signer) and len(below):

@@ -79,8 +79,9 @@ def description(
         return spelled(phrases, mention, limit, name_of, definite=definite) if is_whole else None
     if _is_short(phrases, start, end) and POSTMODIFIERS.isdisjoint(_spaced(phrases, start, end)):
         words = spelled(phrases, mention, end, name_of, definite=definite)
-        needs_article = definite and _has_dropped_its_article(phrases, mention)
-        return f"the {words}" if words and needs_article and words.islower() else words
+        if definite and words and words.islower() and _has_dropped_its_article(phrases, mention):
+            return f"the {words}"
+        return words
     noun = head
     while noun - 1 > start and phrases.words[noun - 1] == "-" and not phrases.gap(noun):
         noun -= 2

@@ -75,7 +75,8 @@ class Names:
                 if m.kind == "name" and head_of(m) not in phrases.addresses:
                     names.setdefault(proper_name(phrases, m), []).append(m)
             names.pop("", None)
-            names = self._without_common_nouns(entity, names)
+            if names:
+                names = self._without_common_nouns(entity, names)
             sure = {name: each for name, each in names.items() if not _are_doubtful(each)}
             self._proper_names[entity] = sure or names
         return self._proper_names[entity]

@@ -55,10 +55,11 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     for turn in turns:
         speakers[turn.start : turn.end] = [turn.speaker] * (turn.end - turn.start)
     tokens = replace(document, speakers=speakers).tokens()
-    for label, end in ((turn.label, turn.end) for turn in turns if turn.label):
-        tokens.gaps[label.start] = PARAGRAPH
-        if end < label.start:  # a signature
-            tokens.gaps[list(_lines_below(document, label))] = PARAGRAPH
+    for turn in turns:
+        if turn.label:
+            tokens.gaps[turn.label.start] = PARAGRAPH
+        if turn.signature:
+            tokens.gaps[list(_lines_below(document, turn.signature))] = PARAGRAPH
     return tokens, turns
 
 

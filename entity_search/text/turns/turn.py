@@ -24,6 +24,11 @@ class Turn(NamedTuple):
     label: Mention | None  # where the text names the speaker
     to: Mention | None = None  # and the addressee
 
+    @property
+    def signature(self) -> Mention | None:
+        """Its label, if that stands after its words."""
+        return self.label if self.label and self.end < self.label.start else None
+
 
 def label_at(document: Document, found: re.Match[str], group: str) -> Mention:
     return Mention(*document.words_at(*found.span(group)), found[group].lower())

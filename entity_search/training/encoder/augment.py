@@ -50,10 +50,7 @@ class Augmenter:
             if len(counts) == 1 and name.lower() not in self.common
         }
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
-        self.rare_words = {
-            type: rare_name_words(examples, type, self.common)
-            for type in ("PERSON", "ORGANIZATION")
-        }
+        self.rare_words = rare_name_words(examples, self.common)
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
@@ -113,11 +110,14 @@ class Augmenter:
         return [renamed.get(word, word) for word in words]
 
 
-def rare_name_words(examples: Sequence[EncoderExample], type: str, common: set[str]) -> list[str]:
-    """Rare in all the text: one Mr. Rome does not make Rome an unknown surname."""
+def rare_name_words(examples: Sequence[EncoderExample], common: set[str]) -> dict[str, list[str]]:
+    """By type. Rare in all the text: one Mr. Rome does not make Rome an unknown surname."""
     counts = Counter(word for example in examples for word in example.tokens.words)
-    words = {word for example in examples for word in _name_words(example, type)}
-    return sorted(word for word in words if counts[word] <= 2 and word.lower() not in common)
+    rare = {}
+    for type in ("PERSON", "ORGANIZATION"):
+        words = {word for example in examples for word in _name_words(example, type)}
+        rare[type] = sorted(x for x in words if counts[x] <= 2 and x.lower() not in common)
+    return rare
 
 
 def common_words(examples: Sequence[EncoderExample]) -> set[str]:

@@ -32,8 +32,8 @@ class _Found(NamedTuple):
 
 def introductions(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
     """A name meets its first pronoun. People and firms draw on the same unknown words."""
-    common = common_words(examples)
-    words = [word for type in _TYPES for word in rare_name_words(examples, type, common)]
+    rare = rare_name_words(examples, common_words(examples))
+    words = [word for type in _TYPES for word in rare[type]]
     found = [each for example in examples for each in _introduced(example)]
     firms, people = ([x for x in found if x.name.type == type] for type in _TYPES)
     people = random.sample(people, min(len(people), _N_COPIES * len(firms)))

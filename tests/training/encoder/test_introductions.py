@@ -60,5 +60,5 @@ def test_places_open_as_many_lone_sentences_as_firms():
 def test_a_word_that_is_frequent_outside_such_names_is_not_rare():
     firm, town = taught("[Holt Kilns|1] shut."), taught("We left Holt. Holt is far.")
     town.soft_words.name[:] = np.eye(town.soft_words.name.shape[1])[OUTSIDE]
-    assert rare_name_words([firm], "ORGANIZATION", set()) == ["Holt", "Kilns"]
-    assert rare_name_words([firm, town], "ORGANIZATION", set()) == ["Kilns"]
+    assert rare_name_words([firm], set())["ORGANIZATION"] == ["Holt", "Kilns"]
+    assert rare_name_words([firm, town], set())["ORGANIZATION"] == ["Kilns"]
