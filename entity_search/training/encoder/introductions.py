@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...encoder.name_labels import OUTSIDE
-from ...text.arrays import Ints
+from ...text.arrays import Bools, Ints
 from ...text.document import Mention
 from .augment import common_words, rare_name_words
 from .examples import EncoderExample
@@ -21,6 +21,7 @@ from .examples import EncoderExample
 _TYPES = ("ORGANIZATION", "PERSON")
 _MAX_WORDS = 70
 _MAX_LONE_WORDS = 25
+_MAX_PLAIN_WORDS = 10
 _N_COPIES = 4  # of each firm's sentences. One keeps its name.
 
 
@@ -44,11 +45,31 @@ def introductions(examples: Sequence[EncoderExample], random: Random) -> list[En
 
 
 def lone_sentences(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
-    """Each opens with a name, and no type has more of them than places have."""
+    """No type of name opens more of them than places do.
+
+    As many again open with no name, or a text's first word would seem to be one.
+    """
     found = [each for example in examples for each in _opening(example)]
     places, *others = ([x for x in found if x.name.type == type] for type in ("PLACE", *_TYPES))
     chosen = [x for part in others for x in random.sample(part, min(len(part), len(places)))]
-    return [_cut(each, None) for each in places + chosen]
+    named = [_cut(each, None) for each in places + chosen]
+    plain = [(example, sentence) for example in examples for sentence in _plain_sentences(example)]
+    return named + [
+        example.select(_is_in(example, sentence))
+        for example, sentence in random.sample(plain, min(len(plain), len(named)))
+    ]
+
+
+def _plain_sentences(example: EncoderExample) -> Iterator[range]:
+    """The short ones that open with no name. Headings and greetings are among them."""
+    assert example.soft_words is not None
+    for start, end in pairwise(_sentence_bounds(example).tolist()):
+        if end - start <= _MAX_PLAIN_WORDS and example.soft_words.name[start, OUTSIDE] > 0.8:
+            yield range(start, end)
+
+
+def _is_in(example: EncoderExample, words: range) -> Bools:
+    return np.isin(np.arange(len(example.tokens)), words)
 
 
 def _opening(example: EncoderExample) -> Iterator[_Found]:
@@ -89,7 +110,7 @@ def _is_bare_name(example: EncoderExample, mention: Mention) -> bool:
 
 def _cut(found: _Found, new_name: str | None) -> EncoderExample:
     example, name, sentences = found
-    keep = np.isin(np.arange(len(example.tokens)), sentences)
+    keep = _is_in(example, sentences)
     if new_name:
         example = _renamed(example, name, new_name)
         keep[name.start : name.end] = np.arange(name.start, name.end) == name.head

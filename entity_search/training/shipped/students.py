@@ -122,5 +122,5 @@ def _last(data: Labelled, taught: Sequence[EncoderExample], length: float) -> li
         Corpus(data.winobias, 2 * length, start=0.3),
         Corpus(data.redocred, 2 * length, start=0.3, end=0.97),
         Corpus(introductions(taught, Random(0)), 1.5 * length, start=0.3),
-        Corpus(lone_sentences(taught, Random(0)), 6 * length, start=0.3),
+        Corpus(lone_sentences(taught, Random(0)), 4 * length, start=0.3),
     ]

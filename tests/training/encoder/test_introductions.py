@@ -51,10 +51,17 @@ def test_places_open_as_many_lone_sentences_as_firms():
     firms = taught("[Holt|1] shut. [Holt|1] sold [Kilns|2]. [Holt|1] opened. [Holt|1] grew.")
     town = taught("We left [Holt|1]. [Holt|1] is far. [The town|1] is old. [Holt|1]")
     town = replace(town, mentions=[replace(m, type="PLACE") for m in town.mentions])
-    place, firm = lone_sentences([firms, town], Random(0))
+    place, firm, *_ = lone_sentences([firms, town], Random(0))
     assert " ".join(place.tokens.words) == "Holt is far ."
     assert (firm.tokens.words[0], firm.mentions[0].type) == ("Holt", "ORGANIZATION")
     assert firm.tokens.words.count(".") == 1
+
+
+def test_as_many_lone_sentences_open_with_no_name():
+    town = taught("[Holt|1] is far. Rain fell. Nobody came. Welcome.")
+    town = replace(town, mentions=[replace(m, type="PLACE") for m in town.mentions])
+    sentences = lone_sentences([town], Random(0))
+    assert [x.tokens.words[0] == "Holt" for x in sentences] == [True, False]
 
 
 def test_a_word_that_is_frequent_outside_such_names_is_not_rare():
