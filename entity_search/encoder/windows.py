@@ -13,7 +13,7 @@ from ..text.tokens import JOINED, PARAGRAPH, Tokens
 
 MAX_PIECES = 256  # in a window, with its two markers
 N_SHAPES = 1 + 4 * 3 * 3 + 1  # markers; letter case x gap x turn; later pieces of a word
-_STOP_SHAPE = 1 + JOINED * 3  # in lower case, and in nobody's turn
+_LEAD_IN_SHAPE = 1  # that of a full stop after a word
 _MAX_WORD_PIECES = 8
 _MAX_WORD_CHARACTERS = 64
 
@@ -38,12 +38,14 @@ class Windower:
     """For BERT's uncased word pieces."""
 
     _MARKERS = ("[CLS]", "[SEP]", "[UNK]")
+    _LEAD_IN = "."  # of a short text, whose first word is otherwise too often taken for a name
 
     def __init__(self, tokenizer: Any, size: int = MAX_PIECES) -> None:
         # From release 1.0 of tokenizers on, only the compiled form encodes.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self.size = size
         self._open, self._close, self.unknown = (self._encode(x)[0] for x in self._MARKERS)
+        self._lead_in = self._encode(self._LEAD_IN)
         self._word = lru_cache(maxsize=1 << 16)(self._read_word)
 
     def __call__(self, tokens: Tokens, size: int | None = None) -> Iterator[Window]:
@@ -55,17 +57,17 @@ class Windower:
         shapes = 1 + ints(word.case for word in words) * 9 + tokens.gaps * 3 + turns
         start, room = 0, (size or self.size) - 2
         merits = _cut_merits(tokens, turns == 2) if offsets[-1] > room else tokens.gaps
-        stop = self._word(".").pieces if _is_lone_word(tokens) else []
+        opening = [self._open, *self._lead_in] if offsets[-1] < room else [self._open]
         while start < len(tokens):
             end = _window_end(offsets, merits, start, room)
             inner = chain.from_iterable(word.pieces for word in words[start:end])
-            pieces = ints(chain([self._open], inner, stop, [self._close]))
-            bounds = (offsets[start : end + 1] - offsets[start] + 1).astype(np.int32)
+            pieces = ints(chain(opening, inner, [self._close]))
+            bounds = (offsets[start : end + 1] - offsets[start] + len(opening)).astype(np.int32)
             firsts = bounds[:-1] + n_leading[start:end]
             piece_shapes = np.full(len(pieces), N_SHAPES - 1, np.int32)
             piece_shapes[[0, -1]] = 0
+            piece_shapes[1 : len(opening)] = _LEAD_IN_SHAPE
             piece_shapes[firsts] = shapes[start:end]
-            piece_shapes[bounds[-1] : -1] = _STOP_SHAPE
             yield Window(start, end, pieces, piece_shapes, firsts, bounds[1:] - 1)
             start = end
 
@@ -88,6 +90,7 @@ class BytePairWindower(Windower):
     """For RoBERTa's pieces, which spell the space before a word and the break of a paragraph."""
 
     _MARKERS = ("<s>", "</s>", "<mask>")
+    _LEAD_IN = ""
 
     def _spell(self, tokens: Tokens) -> list[_Word]:
         line_end = self._encode("\n")
@@ -98,11 +101,6 @@ class BytePairWindower(Windower):
                 word = _Word(line_end + word.pieces, word.case, len(line_end))
             words.append(word)
         return words
-
-
-def _is_lone_word(tokens: Tokens) -> bool:
-    """It is read with a full stop. Without one, the encoders take "Welcome" for a name."""
-    return len(tokens) == 1 and tokens.words[0].isalpha()
 
 
 def _cut_merits(tokens: Tokens, new_speaker: np.ndarray) -> np.ndarray:

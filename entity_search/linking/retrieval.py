@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..kb.store import Entry, KnowledgeBase, Match
 from ..text.given_names import FEMININE_NAMES, GIVEN_NAMES, NAMES_WITH_FORMS
+from ..text.lexicon import KIN_TERMS
 from ..text.name_keys import name_key
 from .classes import class_of, is_impersonal
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name, personal_words
@@ -84,6 +85,8 @@ def _may_mean(name: Name, match: Match, spelling: str) -> bool:
     is_lone_person = name.is_person and len(name.words) == 1
     if name.setting.part >= (MAYBE_INSIDE if is_lone_person else INSIDE):  # "Jacob's Creek"
         return match.entry.is_own and " " in spelling
+    if len(name.words) == 1 and spelling.lower() in KIN_TERMS:
+        return match.entry.is_own
     if is_lone_person and spelling.lower() in GIVEN_NAMES:
         return _may_go_by(match.entry, spelling)
     if name.is_womans_surname and " " not in spelling:  # Mrs Lincoln is not her husband

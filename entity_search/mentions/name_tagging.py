@@ -11,9 +11,10 @@ from ..text.arrays import Floats, Ints
 from ..text.lexicon import PRONOUNS
 
 _BEGINS, _CONTINUES = list(BEGINS.values()), list(CONTINUES.values())
-_OPENS_A_NAME = re.compile(r"[A-Z]\.|(?:Mr|Mrs|Ms|Miss|Dr)\.?")
+_TITLE = re.compile(r"(?:Mr|Mrs|Ms|Miss|Dr)\.?")
+_OPENS_A_NAME = re.compile(rf"[A-Z]\.|{_TITLE.pattern}")
 _JOINTS = frozenset({"of", "the", "for", "and", ","})
-_NEVER_LAST = frozenset("on by in to at with from OF THE FOR AND".split())
+_NEVER_LAST = frozenset("on by in to at with from OF THE FOR AND - \u2013 \u2014 /".split())
 
 
 def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]) -> Ints:
@@ -42,12 +43,14 @@ def tagged_names(log_probabilities: Floats, segments: Ints, words: Sequence[str]
         while own and words[own[-1]] in _NEVER_LAST:
             own.pop()
         has_letters = any(letter.isalnum() for i in own for letter in words[i])
-        if has_letters and not (len(own) == 1 and _is_pronoun(words, own[0])):
+        if has_letters and not (len(own) == 1 and _is_no_name_alone(words, own[0])):
             names.append((own[0], own[-1] + 1))
     return np.array(names, np.int32).reshape(-1, 2)
 
 
-def _is_pronoun(words: Sequence[str], i: int) -> bool:
-    """Not so in "US" and "the us"."""
+def _is_no_name_alone(words: Sequence[str], i: int) -> bool:
+    """The first word of "Mr and Mrs Venn", or a pronoun. "US" and "the us" are no pronouns."""
+    if _TITLE.fullmatch(words[i]):
+        return True
     follows_article = i > 0 and words[i - 1].lower() == "the"
     return words[i].lower() in PRONOUNS and not words[i].isupper() and not follows_article

@@ -7,6 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from ..text.arrays import Floats, Ints, log_softmax
+from ..text.defined_terms import role_terms
 from ..text.document import PERSON_TYPES
 from ..text.lexicon import LEGAL_FORMS, PLURAL, PRONOUNS
 from ..text.regions import region_called
@@ -38,12 +39,14 @@ def type_by_names(
         is_person = [label in PERSON_TYPES for label in labels]
         types[things] = log_softmax(np.where(is_person, _RULED_OUT, types[things]))
     if "PERSON" in labels and "ORGANIZATION" in labels:
-        _let_they_be_a_firm(types, labels, tokens, heads)
+        _allow_firms(types, labels, tokens, heads)
 
 
-def _let_they_be_a_firm(types: Floats, labels: Sequence[str], tokens: Tokens, heads: Ints) -> None:
-    """A firm is "they" as people are, so the pronoun must not make a person of its name."""
-    if rows := [i for i, head in enumerate(heads.tolist()) if tokens.lower[head] in _THEY]:
+def _allow_firms(types: Floats, labels: Sequence[str], tokens: Tokens, heads: Ints) -> None:
+    """A firm is "they" and a contract's "Tenant" as people are, so these must not make a person
+    of its name."""
+    either = _THEY | {term.split()[-1].lower() for term in role_terms(tokens)}
+    if rows := [i for i, head in enumerate(heads.tolist()) if tokens.lower[head] in either]:
         firm, person = labels.index("ORGANIZATION"), labels.index("PERSON")
         types[rows, firm] = np.maximum(types[rows, firm], types[rows, person] + _NEARLY)
         types[rows] = log_softmax(types[rows])

@@ -12,6 +12,7 @@ from ..text.arrays import Floats, Ints
 from ..text.document import Document, Mention
 from ..text.tokens import Tokens
 from .gazetteer import Gazetteer
+from .interjections import without_interjections
 from .name_tagging import tagged_names
 from .own_spans import OwnSpans, Scored, only_given, with_found
 from .quoted_spans import paired_marks, with_paired_marks
@@ -107,11 +108,13 @@ class Proposer:
 
     def _detected(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         segments = self._segments[window.start : window.end]
+        texts = self.tokens.words[window.start : window.end]
+        words = without_interjections(words, texts, self.encoder.tags)
         tags = [self.encoder.tags[i] for i in words.tag.argmax(1).tolist()]
         is_noun = np.array([tag in _ANCHOR_TAGS for tag in tags])
         is_proper = np.array([tag.startswith("NNP") for tag in tags])
         is_common, names = is_noun & ~is_proper, self._tagged(words, window)
-        words = with_pairs_of_names(words, self.tokens.words[window.start : window.end], names)
+        words = with_pairs_of_names(words, texts, names)
         found = detect(words, required, _within(window, self._labels), segments)
         gazetteer = self.sources.gazetteer
         if gazetteer and len(listed := gazetteer(self.tokens, window, tags, segments, names)):

@@ -75,6 +75,15 @@ NOUN_GENDERS = {
         FEMININE,
     ),
 }
+# What a family says in the place of a name.
+KIN_TERMS = _set(
+    "mother father mom mum dad mummy mommy daddy mama mamma papa grandmother grandfather grandma "
+    "grandpa granny aunt auntie uncle sister brother"
+)
+INTERJECTIONS = _set(
+    "hi hello hey hiya howdy bye goodbye thanks thx please pls plz sorry ok okay yes yeah yep yup "
+    "nope nah oops wow ugh uh um hmm mm mhm ah aw haha lol lmao omg wtf btw fyi imo tbh idk"
+)
 POSSESSIVE_DETERMINERS = _set("my our your thy his her its their whose")
 SPEECH_VERBS = _set(
     "say says said ask asks asked reply replies replied answer answers answered cry cries cried "

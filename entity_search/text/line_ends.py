@@ -32,7 +32,7 @@ def meant_line_starts(text: str) -> Iterator[int]:
     has_paragraphs = 10 * sum(bool(_INNER_STOP.search(line[0])) for line in lines) >= len(lines)
     for previous, found in pairwise(lines):
         line, following = previous[0], found[0]
-        if _FIELD.match(line) and _FIELD.match(following):
+        if _is_item(line) and _is_item(following):
             yield found.start()
             continue
         if not _opens(following) or _is_unfinished(line):
@@ -46,6 +46,11 @@ def meant_line_starts(text: str) -> Iterator[int]:
             is_meant = has_room
         if is_meant:
             yield found.start()
+
+
+def _is_item(line: str) -> bool:
+    """Of a list or a form."""
+    return line.startswith(_BULLETS) or bool(_FIELD.match(line))
 
 
 def _has_stop(line: str) -> bool:

@@ -124,6 +124,11 @@ def test_a_given_name_alone_means_nobody_famous(name):
     assert (person.name, person.type, person.kb_id) == (name, "PERSON", "")
 
 
+def test_what_a_family_calls_someone_has_no_link():
+    doc = default_pipeline()("Mother said that Father would pay the bill.")
+    assert [mention.kb_id_ for mention in doc.spans["mentions"]] == ["", "", ""]
+
+
 def test_a_given_name_may_be_a_star_s_or_an_own_record_s(tmp_path):
     assert links(default_pipeline()("The singer Adele won a prize."))["The singer Adele"] == "Adele"
     own = pipeline(kb=table_kb(tmp_path, "p1,Richard Holt,Richard,PERSON,,"))

@@ -47,6 +47,14 @@ def test_a_firm_is_one_organisation(name):
     assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]
 
 
+def test_a_defined_term_is_nearly_as_likely_a_firm_as_a_person():
+    tokens = tokenize("", 'Holt (the "Landlord") and the tenant').tokens()
+    heads = np.array([tokens.words.index(word) for word in ("Landlord", "tenant")])
+    spans, types = np.column_stack([heads, heads + 1, heads]), np.log([[0.02, 0.98]] * 2)
+    type_by_names(types, ["ORGANIZATION", "PERSON"], tokens, spans, heads, np.zeros((0, 2), int))
+    assert np.exp(types[:, 0]) == pytest.approx([0.43, 0.02], abs=0.01)
+
+
 def test_they_is_nearly_as_likely_a_firm_as_people_and_he_is_not():
     tokens, types = tokenize("", "They he").tokens(), np.log(np.float32([[0.02, 0.98]] * 2))
     spans, names = np.array([[0, 1, 0], [1, 2, 1]]), np.zeros((0, 2), int)

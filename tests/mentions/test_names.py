@@ -88,7 +88,7 @@ def test_a_name_is_stored_and_resolved_by(tmp_path):
 def test_another_component_s_name_gets_a_mention(tmp_path):
     build([[Record("port", "Port Ellery")]], tmp_path / "port.kb")  # which proposes none of these
     nlp = pipeline(kb=str(tmp_path / "port.kb"))
-    text = "We met at Blue Mexico Grill"
+    text = "We met at Grand Mexico Grill"
     assert "Mexico" not in [entity.main.text for entity in nlp(text)._.entities]
     doc = nlp.make_doc(text)
     doc.ents = [Span(doc, 4, 5, "GPE")]
@@ -106,6 +106,8 @@ def test_what_only_looks_like_a_town_and_its_state(text):
 
 def test_a_title_is_no_name_of_its_own():
     assert tagged_names(scores("BB"), np.zeros(2, int), ["Mrs", "Venn"]).tolist() == [[0, 2]]
+    pair = tagged_names(scores("BOBI"), np.zeros(4, int), ["Mr", "and", "Mrs", "Venn"])
+    assert pair.tolist() == [[2, 4]]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +161,9 @@ def test_a_mark_alone_is_no_name():
     assert tagged_names(scores("BOB"), np.zeros(3, int), [">", "from", "Orla"]).tolist() == [[2, 3]]
 
 
-@pytest.mark.parametrize(("name", "end"), [("Board on", 1), ("COURT FOR THE", 1), ("Sail On", 2)])
+@pytest.mark.parametrize(
+    ("name", "end"), [("Board on", 1), ("COURT FOR THE", 1), ("Sail On", 2), ("Oslo \u2013", 1)]
+)
 def test_a_name_does_not_end_in_a_joint(name, end):
     words = name.split()
     labels = scores("B" + "I" * (len(words) - 1))
@@ -176,3 +180,15 @@ def test_the_letters_after_a_name_are_no_entity(letters):
 def test_a_text_of_one_word_is_a_name_only_if_the_word_is_one():
     words = "Welcome", "Notes", "Delivered", "Cancel", "Kenya", "Maria"
     assert [doc.text for doc in default_pipeline().pipe(words) if doc.ents] == ["Kenya", "Maria"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("lol did you see what elon posted", ["elon"]),
+        ("Hi team,\n\nQuick update on the move.", []),
+        ("She bought a Hello Kitty bag.", ["Hello Kitty"]),
+    ],
+)
+def test_an_interjection_is_no_name_by_itself(text, expected):
+    assert [ent.text for ent in default_pipeline()(text).ents] == expected

@@ -44,3 +44,12 @@ def test_a_line_for_each_sentence_is_one_paragraph_until_someone_speaks():
 def test_each_field_of_a_form_stands_apart():
     form = "Changed by: Kiln Office\nReport Name: Clay Costs\nTotal: 40"
     assert openers(form) == ["Changed", "Report", "Total"]
+
+
+def test_items_stand_apart_however_long_they_are():
+    items = "- Led the move to Hadoop\n- Mentored four of the staff\nEducation: BSc"
+    assert openers(items) == ["-", "-", "Education"]
+
+
+def test_a_dash_that_wrapping_put_first_opens_no_item():
+    assert openers("The ferry to Port Ellen\n- the last one - was late") == ["The"]
