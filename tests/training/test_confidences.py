@@ -50,6 +50,17 @@ def test_gold_sets_each_kind_of_pronoun_s_confidence_apart():
     assert confidence(rescaled, RIGHT) > 0.8 and confidence(rescaled, WRONG) < 0.2
 
 
+def test_a_novel_is_believed_only_about_the_people_that_it_marks():
+    model, right, kiln = analyser().model, space(RIGHT), WRONG.replace("It|2", "It|1")
+    gold = [right, space(kiln)] * 20
+    trees = confidence_trees(model, gold * 8)
+    silent = [space(WRONG), space("[Maria|1] went home. She slept.")] * 60
+    trusting = with_rescaled_confidences(model, trees, gold, silent)
+    assert confidence(trusting, RIGHT) > 0.9 and confidence(trusting, kiln) > 0.9
+    gainsaid = [space(RIGHT.replace("She|1", "She|2"))] * 60
+    assert confidence(with_rescaled_confidences(model, trees, gold, gainsaid), RIGHT) < 0.5
+
+
 def test_the_chance_of_reaching_the_name_falls_along_pronouns_and_is_restored_by_it():
     found = space("[Tom Reed|1] came. [He|1] sat. [He|1] ate. [Tom Reed|1] left. [He|1] ran.")
     evidence = found.document.evidence

@@ -56,12 +56,15 @@ def train_searches(
         SearchSpace.of(x, base.policy) for x in linked(gum.held_out, linker, large, types)
     ]
     model = replace(base, held_out=base.held_out[::2] + with_large[1::2]).model(options)
-    short = [
-        SearchSpace.of(x, base.policy)
-        for x in linked(aligned(excerpts(dev)), linker, bundled, types)
-    ]
-    model = with_rescaled_confidences(model, confidence_trees(model, base.stacked), base.held_out)
-    model = calibrated(model, base.held_out + with_large + short)
+
+    def searched(golds: Iterable[Document]) -> list[SearchSpace]:
+        documents = linked(aligned(golds), linker, bundled, types)
+        return [SearchSpace.of(x, base.policy) for x in documents]
+
+    trees = confidence_trees(model, base.stacked)
+    unseen_novels = searched(read_litbank_split(corpora / "litbank", "dev"))
+    model = with_rescaled_confidences(model, trees, base.held_out, unseen_novels)
+    model = calibrated(model, base.held_out + with_large + searched(excerpts(dev)))
     return replace(
         model, attributor=train_attributor(Analyser(model, bundled), novels, gum.documents)
     )
