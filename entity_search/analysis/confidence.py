@@ -205,13 +205,18 @@ def _reach(
 
 def _acts_on_itself(evidence: Evidence, namer_of: Ints, mentions: np.ndarray) -> np.ndarray:
     """In "it must notify the supplier" the pronoun is hardly the supplier. But the search meets it
-    first, and the noun has stronger reasons to join the same entity."""
+    first, and the noun has stronger reasons to join the same entity. Nor is "its rival" ever
+    what "its" means."""
     profiles = evidence.profiles
     clauses = list(zip(profiles["governor"].tolist(), namer_of.tolist(), strict=True))
     is_pronoun = profiles["kind"] == PRONOUN
     objects = set(compress(clauses, (profiles["role"] == OBJECT) & ~is_pronoun))
     is_subject = (profiles["role"] == SUBJECT) & is_pronoun
-    return is_subject[mentions] & np.array([clauses[i] in objects for i in mentions], bool)
+    openings = list(zip(profiles["start"].tolist(), namer_of.tolist(), strict=True))
+    owned = set(compress(openings, ~is_pronoun))
+    acts = is_subject[mentions] & np.array([clauses[i] in objects for i in mentions], bool)
+    owns = is_pronoun[mentions] & np.array([openings[i] in owned for i in mentions], bool)
+    return acts | owns
 
 
 def _of_pairs(evidence: Evidence, mentions: np.ndarray, namers: Ints) -> dict[str, np.ndarray]:

@@ -47,7 +47,8 @@ def mention_facts(tokens: Tokens, sentences: Ints, governors: Ints, spans: Ints)
 def acronym(words: list[str]) -> str:
     """The initials of a name of several words, or the letters of an acronym, or ""."""
     if len(words) == 1:
-        return words[0].replace(".", "") if words[0].isupper() and len(words[0]) > 1 else ""
+        letters = words[0].replace(".", "").replace("&", "")
+        return letters if words[0].isupper() and len(words[0]) > 1 else ""
     initials = "".join(word[0] for word in words if word[:1].isupper())
     return initials if len(initials) > 1 else ""
 

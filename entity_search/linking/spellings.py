@@ -256,5 +256,5 @@ def _add_fuller_forms(names: list[Name]) -> None:
                 forms.setdefault(key, set()).add(" ".join(words))
     for name in names:
         words = _untitled(name.words)
-        if len(words) == 1 and len(found := forms.get(words[0].replace(".", ""), ())) == 1:
+        if len(words) == 1 and len(found := forms.get(acronym(words) or words[0], ())) == 1:
             name.fuller = next(iter(found))

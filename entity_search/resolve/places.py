@@ -73,8 +73,12 @@ def _is_tag(phrases: Phrases, i: int) -> bool:
 
 
 def would_repeat(phrases: Phrases, pronoun: Mention, name: Name) -> bool:
-    """The text must not read "the potter is a potter", or "lawyers in lawyers' first years"."""
+    """The text must not read "the potter is a potter", "lawyers in lawyers' first years" or
+    "told Orla Orla had won"."""
     if name.source.start <= pronoun.start and pronoun.end <= name.source.end and not name.proper:
+        return True
+    before = phrases.starting.get(pronoun.start - 1, ())
+    if not pronoun.possessive and any(m.entity == pronoun.entity for m in before):
         return True
     after = pronoun.end
     while phrases.word(after) in _BETWEEN | _COPULAS | _APPOSITION_MARKS:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pipelines import default_pipeline
 
+from entity_search.encoder.facts import acronym
 from entity_search.mentions.name_types import type_by_names
 from entity_search.text.defined_terms import role_terms
 from entity_search.text.tokenizer import tokenize
@@ -61,3 +62,7 @@ def test_they_is_nearly_as_likely_a_firm_as_people_and_he_is_not():
     type_by_names(types, ["ORGANIZATION", "PERSON"], tokens, spans, spans[:, 2], names)
     (they, _), (he, _) = np.exp(types)
     assert 0.4 < they < 0.5 and he == pytest.approx(0.02)
+
+
+def test_an_acronym_may_have_an_ampersand():
+    assert acronym(["H&M"]) == acronym(["Holt", "Marsh"]) == "HM"

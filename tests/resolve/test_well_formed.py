@@ -292,3 +292,15 @@ def test_a_firm_with_two_names_is_one():
 )
 def test_capitals_follow_the_running_text(first, expected):
     assert after(first, "I like [it|1].") == f"I like {expected}."
+
+
+def test_a_name_is_not_said_twice_in_a_row():
+    assert after("[Tobin|1] left. ", "I told [him|1] [he|1] won.") == "I told Tobin he won."
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [("I met [^potters at Holt|1]. ", "the potters"), ("I admire [potters|1]. ", "potters")],
+)
+def test_a_bare_plural_that_loses_what_narrowed_it_takes_the(first, expected):
+    assert after(first, "I like [them|1] a lot.") == f"I like {expected} a lot."

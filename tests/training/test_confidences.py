@@ -61,6 +61,13 @@ def test_a_novel_is_believed_only_about_the_people_that_it_marks():
     assert confidence(with_rescaled_confidences(model, trees, gold, gainsaid), RIGHT) < 0.5
 
 
+def test_nothing_is_likely_to_be_its_own_owner():
+    found = space("[Holt|1], [[its|1] rival|1], left.")
+    decisions = found.decided_by(analyser().model)
+    rows = paths(found.document.evidence, decisions, [[0, 1, 2]]).rows
+    assert rows[:, FEATURES.index("acts_on_itself")].tolist() == [0, 1]
+
+
 def test_the_chance_of_reaching_the_name_falls_along_pronouns_and_is_restored_by_it():
     found = space("[Tom Reed|1] came. [He|1] sat. [He|1] ate. [Tom Reed|1] left. [He|1] ran.")
     evidence = found.document.evidence

@@ -51,6 +51,13 @@ def _is_bare(phrases: Phrases, mention: Mention) -> bool:
     return not mention.plural and _DETERMINING.isdisjoint(before)
 
 
+def _needs_article(phrases: Phrases, mention: Mention, end: int) -> bool:
+    """Cut at `end`, "analysts at Holt" are "the analysts"."""
+    is_narrowed = end < phrases.bare_end(mention) and phrases.word(end) in POSTMODIFIERS
+    is_bare_plural = mention.plural and mention.start == head_of(mention)
+    return (is_narrowed and is_bare_plural) or _has_dropped_its_article(phrases, mention)
+
+
 def _has_dropped_its_article(phrases: Phrases, mention: Mention) -> bool:
     """As a headline's "mayor" has. A noun that is bare again and again needs none: "nature"."""
     if mention.type not in PERSON_TYPES or not _is_bare(phrases, mention):
@@ -79,7 +86,7 @@ def description(
         return spelled(phrases, mention, limit, name_of, definite=definite) if is_whole else None
     if _is_short(phrases, start, end) and POSTMODIFIERS.isdisjoint(_spaced(phrases, start, end)):
         words = spelled(phrases, mention, end, name_of, definite=definite)
-        if definite and words and words.islower() and _has_dropped_its_article(phrases, mention):
+        if definite and words and words.islower() and _needs_article(phrases, mention, end):
             return f"the {words}"
         return words
     noun = head
