@@ -304,3 +304,8 @@ def test_a_name_is_not_said_twice_in_a_row():
 )
 def test_a_bare_plural_that_loses_what_narrowed_it_takes_the(first, expected):
     assert after(first, "I like [them|1] a lot.") == f"I like {expected} a lot."
+
+
+def test_a_word_for_an_amount_keeps_what_it_counts():
+    first = "I met [a ^handful of potters|1 plural]. "
+    assert after(first, "I paid [them|1] well.") == "I paid the handful of potters well."

@@ -22,7 +22,8 @@ _NUMBERS = frozenset("two three four five six seven eight nine ten".split())
 _PARTITIVES = _NUMBERS | frozenset(
     "one ones some many most several all both half lot lots couple number part rest majority "
     "percent % kind kinds sort type types those that this these other others more much "
-    "dozen dozens hundred hundreds thousand thousands million millions billion billions".split()
+    "handful bunch plenty multitude dozen dozens hundred hundreds thousand thousands million "
+    "millions billion billions".split()
 )
 # The corpora let a pronoun refer to a clause, which is no name.
 _CLAUSAL = frozenset("i we he she they is are was were be been has have had do does did".split())
