@@ -38,6 +38,7 @@ class Scheme:
     nests: bool
     is_typed: bool  # the finder's classes are the model's types; otherwise it has one
     has_chains: bool  # if not, the encoder's other mentions take part in coreference
+    marks_abbreviations: bool = False  # just where it marks their long forms
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ class SpanFinder:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "SpanFinder":
-        flags = (bool(arrays[name]) for name in ("nests", "is_typed", "has_chains"))
+        flags = [bool(arrays[name]) for name in ("nests", "is_typed", "has_chains")]
+        flags.append(bool(arrays.get("marks_abbreviations")))  # an early finder lacks it
         finder = cls(
             Scheme(int(arrays["max_length"]), *flags),
             arrays["is_term"].astype(bool).ravel(),

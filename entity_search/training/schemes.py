@@ -9,11 +9,13 @@ import numpy as np
 from ..mentions.span_features import MAX_LENGTH
 from ..mentions.span_finder import Scheme
 from ..metrics.by_type import marks_pronouns
-from ..text.document import Document, in_order
+from ..text.abbreviations import defined_abbreviations
+from ..text.document import Document, Mention, in_order
 from .aligned_documents import AlignedDocument
 
 _MIN_REACH, _MIN_TYPE_REACH = 0.7, 0.4
 _MIN_TYPE_COUNT, _MIN_TYPE_SHARE = 5, 0.01
+_MIN_AGREEMENT = 0.7
 
 
 class Reach(NamedTuple):
@@ -71,9 +73,23 @@ def scheme_of(documents: Sequence[AlignedDocument]) -> Scheme:
     spans = [in_order(document.gold.project(document.shown)) for document in documents]
     lengths = [m.end - m.start for part in spans for m in part]
     n_nested = sum(b.start < a.end for part in spans for a, b in zip(part, part[1:], strict=False))
+    is_chained = has_chains([document.gold for document in documents])
     return Scheme(
         max_length=min(int(np.quantile(lengths, 0.99)) + 2, MAX_LENGTH),
         nests=n_nested > 0.01 * len(lengths),
         is_typed=any(m.type for part in spans for m in part),
-        has_chains=has_chains([document.gold for document in documents]),
+        has_chains=is_chained,
+        marks_abbreviations=not is_chained and _marks_abbreviations(documents, spans),
     )
+
+
+def _marks_abbreviations(documents: Sequence[AlignedDocument], spans: list[list[Mention]]) -> bool:
+    """Unless the corpus often marks one and not its long form, or the other way round."""
+    agreements = []
+    for document, mentions in zip(documents, spans, strict=True):
+        tokens = document.evidence.tokens
+        ends = {mention.end: mention.type for mention in mentions}
+        for start, end in defined_abbreviations(tokens, range(len(tokens))):
+            if start - 1 in ends or end in ends:
+                agreements.append(ends.get(start - 1) == ends.get(end))
+    return sum(agreements) >= _MIN_AGREEMENT * len(agreements)

@@ -12,7 +12,9 @@ from typer.testing import CliRunner
 from entity_search import InputError
 from entity_search.analysis.model import Model
 from entity_search.cli.main import app
+from entity_search.mentions.own_spans import OwnSpans, Scored, with_abbreviations
 from entity_search.mentions.span_finder import MIN_SHARE, SpanFinder
+from entity_search.text.tokenizer import tokenize
 
 TEXT = "Then Ida Holt took 75 mg of naproxen twice daily, and she felt better."
 
@@ -118,3 +120,31 @@ def test_spans_are_found_all_through_a_long_text_on_any_number_of_threads(traine
     one, two = (pipeline(model=trained[0], n_threads=n)(text) for n in (1, 2))
     assert [ent.text for ent in one.ents if ent.label_ == "DRUG"] == ["naproxen"] * 150
     assert ents(one) == ents(two)
+
+
+def test_an_abbreviation_is_what_it_stands_for(trained):
+    text = "Orla Venn takes 5 mg of warfarin twice daily (TD). Later Mina Rao was put on TD."
+    found = ents(pipeline(model=trained[0])(text))
+    assert [label for words, label in found if words == "TD"] == ["FREQUENCY"] * 2
+
+
+def test_an_abbreviation_is_no_span_if_its_long_form_is_none():
+    tokens = tokenize("", "a gene marker (GM) and GM and GM and XY").tokens()
+    spans = np.array([[7, 8], [4, 5], [9, 10], [11, 12]], np.int32)  # the first is given
+    own = OwnSpans(spans, np.ones(4, np.float32), np.ones((4, 1), np.float32))
+    [window] = Model.load("default").encoder.windows(tokens)
+    [kept] = with_abbreviations([Scored(None, window, spans[:1], None)], [own], tokens)
+    assert kept.spans.tolist() == [[7, 8], [11, 12]]
+
+
+def test_not_so_where_a_corpus_marks_only_the_abbreviation(tmp_path):
+    def record(i):
+        text = f"Test {i} gave a high body mass index (BMI). The BMI fell."
+        starts = text.index("BMI"), text.rindex("BMI")
+        mentions = [{"start": start, "end": start + 3} for start in starts]
+        entities = [{"type": "SHORT", "mentions": [mention]} for mention in mentions]
+        return {"id": str(i), "text": text, "entities": entities}
+
+    train(tmp_path, map(record, range(12)))
+    doc = pipeline(model=str(tmp_path / "model"))(record(40)["text"])
+    assert ents(doc) == [("BMI", "SHORT")] * 2
