@@ -5,13 +5,12 @@ import re
 import numpy as np
 
 from ..text.arrays import Ints
-from ..text.lexicon import TITLE_GENDERS
+from ..text.lexicon import EVERYDAY_TITLES, TITLE_GENDERS
 from ..text.tokens import Tokens
 from .codes import NONE
 from .reading import Grammar
 
 _NEVER_NAMES = ("PRP", "PRP$")
-_ALWAYS_KEPT = ("mr", "mrs", "ms", "miss", "dr")
 _SHORT_NUMBER = re.compile(r"\d{1,3}(\.\d+)*")  # after a name, a year is most often a citation's
 
 
@@ -48,5 +47,5 @@ def _with_title(tokens: Tokens, limit: int, first: int, last: int) -> int:
     """A title before a lone name is part of it: that is how Mr Venn is told from Mrs Venn."""
     before = first - 1 - (first - 2 >= limit and tokens.words[first - 1] == ".")
     title = tokens.lower[before].rstrip(".") if before >= limit else ""
-    is_needed = title in _ALWAYS_KEPT or (title in TITLE_GENDERS and last - first == 1)
+    is_needed = title in EVERYDAY_TITLES or (title in TITLE_GENDERS and last - first == 1)
     return before if is_needed else first

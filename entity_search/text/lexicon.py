@@ -48,6 +48,7 @@ TITLE_GENDERS = {
         _set("mrs ms miss mistress lady madam madame dame mme frau queen princess aunt"), FEMININE
     ),
 }
+EVERYDAY_TITLES = _set("mr mrs ms miss dr")
 TITLES = frozenset(TITLE_GENDERS) | _set(
     "dr doctor prof professor rev reverend president senator sen governor gov mayor judge justice "
     "general gen colonel col captain capt major lieutenant lt sergeant sgt admiral chancellor "

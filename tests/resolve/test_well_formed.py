@@ -309,3 +309,8 @@ def test_a_bare_plural_that_loses_what_narrowed_it_takes_the(first, expected):
 def test_a_word_for_an_amount_keeps_what_it_counts():
     first = "I met [a ^handful of potters|1 plural]. "
     assert after(first, "I paid [them|1] well.") == "I paid the handful of potters well."
+
+
+def test_a_title_keeps_its_capital_where_it_is_no_name():
+    first = "[[Mr|2 nominal] ^and [Mrs Venn|3]|1 plural nominal] left. "
+    assert after(first, "I met [them|1] there.") == "I met Mr and Mrs Venn there."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ..document import PERSON_TYPES, Mention
-from ..lexicon import DETERMINERS, FUNCTION_WORDS, POSSESSIVE_DETERMINERS, PRONOUNS
+from ..lexicon import DETERMINERS, EVERYDAY_TITLES, FUNCTION_WORDS, POSSESSIVE_DETERMINERS, PRONOUNS
 from .phrases import GENITIVES, POSTMODIFIERS, Phrases, head_of
 
 MAX_WORDS = 7  # of a phrase that is kept whole
@@ -162,6 +162,7 @@ def _first_word(phrases: Phrases, mention: Mention, definite: bool) -> str:
         or phrases.spellings[phrases.words[i]] > phrases.spellings[lower]
         or (i < head_of(mention) and phrases.tag(i).startswith("NNP"))
         or any(m.kind == "name" for m in phrases.starting[i])
+        or lower.rstrip(".") in EVERYDAY_TITLES
         or (i < head_of(mention) and _NATIONALITY.fullmatch(lower) and not phrases.spellings[lower])
     )
     return word if is_proper else word.lower()
