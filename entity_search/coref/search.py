@@ -22,7 +22,7 @@ OF_OTHER_TASKS = (
 )
 # The weights of rules and links, in log-odds, before any learning.
 RULE_PRIOR = {
-    "hinted_speaker": 6.0,
+    "hinted_speaker": 8.0,
     "hinted_turn": 4.0,
     "hinted_addressee": 7.0,
     "hinted_narrator": 2.0,
