@@ -9,7 +9,7 @@ import numpy as np
 from ..text.arrays import Floats, Ints, log_softmax
 from ..text.defined_terms import role_terms
 from ..text.document import PERSON_TYPES
-from ..text.lexicon import LEGAL_FORMS, PLURAL, PRONOUNS
+from ..text.lexicon import BETWEEN_PARTIES, LEGAL_FORMS, PLURAL, PRONOUNS
 from ..text.regions import region_called
 from ..text.tokens import Tokens
 from .possessive_names import ENDING
@@ -31,11 +31,12 @@ def type_by_names(
         "ORGANIZATION": _firms(tokens, spans, heads),
         "PLACE": _towns_and_states(tokens, heads),
         "TIME": _short_weekdays(tokens, heads),
+        "EVENT": _contests(tokens, spans, heads, names),
     }
     for type, mentions in sure.items():
         if mentions and type in labels:
             types[mentions] = np.where([label == type for label in labels], 0, _RULED_OUT)
-    if things := _possessive_names(tokens, names, heads):
+    if things := _possessive_names(tokens, names, heads) + _with_ampersand(tokens, heads):
         is_person = [label in PERSON_TYPES for label in labels]
         types[things] = log_softmax(np.where(is_person, _RULED_OUT, types[things]))
     if "PERSON" in labels and "ORGANIZATION" in labels:
@@ -91,8 +92,29 @@ def _short_weekdays(tokens: Tokens, heads: Ints) -> list[int]:
     ]
 
 
+def _contests(tokens: Tokens, spans: Ints, heads: Ints, names: Ints) -> list[int]:
+    """The mentions that are all of "Holt v. Marsh", and not one of its parties."""
+    joint_of = {
+        word: joint
+        for start, end in names.tolist()
+        for joint in range(start + 1, end - 1)
+        if tokens.words[joint] in BETWEEN_PARTIES
+        for word in range(start, end)
+    }
+    return [
+        row
+        for row, head in enumerate(heads.tolist())
+        if head in joint_of and spans[row, 0] < joint_of[head] < spans[row, 1]
+    ]
+
+
 def _possessive_names(tokens: Tokens, names: Ints, heads: Ints) -> list[int]:
     """The mentions whose head is in a name that has a possessive ending of its own."""
     spans = (span for span in names.tolist() if tokens.lower[span[1] - 1] == ENDING)
     words = {i for span in spans for i in range(*span)}
     return [i for i, head in enumerate(heads.tolist()) if head in words]
+
+
+def _with_ampersand(tokens: Tokens, heads: Ints) -> list[int]:
+    """The mentions whose head is such a word as "H&M"."""
+    return [i for i, head in enumerate(heads.tolist()) if "&" in tokens.words[head][1:-1]]

@@ -85,6 +85,7 @@ INTERJECTIONS = _set(
     "hi hello hey hiya howdy bye goodbye thanks thx please pls plz sorry ok okay yes yeah yep yup "
     "nope nah oops wow ugh uh um hmm mm mhm ah aw haha lol lmao omg wtf btw fyi imo tbh idk"
 )
+BETWEEN_PARTIES = _set("v v.")  # of a lawsuit or a match
 POSSESSIVE_DETERMINERS = _set("my our your thy his her its their whose")
 SPEECH_VERBS = _set(
     "say says said ask asks asked reply replies replied answer answers answered cry cries cried "

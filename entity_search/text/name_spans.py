@@ -1,6 +1,6 @@
 """The name inside a named mention: "Orla Venn" in "the potter Orla Venn, who retired"."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from .document import PERSON_TYPES, Mention
@@ -61,6 +61,16 @@ def inner_nickname(words: Sequence[str], start: int, end: int) -> range:
         if is_marked and all(word[:1].isupper() for word in words[i - 1 : i + 4 : 2]):
             return range(i, i + 3)
     return range(0)
+
+
+def inner_brackets(words: Sequence[str], start: int, end: int) -> Iterator[range]:
+    """Where "(UK)" stands in "Holt Kilns (UK) Limited": capitalised words, between others."""
+    for first in (i for i in range(start + 1, end) if words[i] == "("):
+        last = first + 1
+        while last < end and words[last][:1].isupper():
+            last += 1
+        if first + 1 < last < end - 1 and words[last] == ")" and words[last + 1][:1].isupper():
+            yield range(first, last + 1)
 
 
 def _after_office(words: Sequence[str], start: int, first: int, end: int) -> int:

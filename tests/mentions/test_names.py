@@ -17,6 +17,7 @@ from entity_search.kb.build import build
 from entity_search.kb.records import Record
 from entity_search.mentions.mention_names import names_of_mentions
 from entity_search.mentions.name_tagging import tagged_names
+from entity_search.mentions.name_types import type_by_names
 from entity_search.mentions.reading import Grammar
 from entity_search.mentions.spans import MIN_CONFIDENCE, with_pairs_of_names
 from entity_search.resolve import resolve
@@ -192,3 +193,45 @@ def test_a_text_of_one_word_is_a_name_only_if_the_word_is_one():
 )
 def test_an_interjection_is_no_name_by_itself(text, expected):
     assert [ent.text for ent in default_pipeline()(text).ents] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "expected"),
+    [
+        ("Holt v. Marsh Council", "BOBI", ["Holt v. Marsh Council"]),
+        ("Holt v them", "BOO", ["Holt"]),
+        ("Otters Vs Herons", "BIB", ["Otters Vs Herons"]),
+        ("Otters vs them", "BIO", ["Otters"]),
+        ("Otters vs Herons", "BOB", ["Otters", "Herons"]),
+        ("Holt Kilns ( UK ) Pty Ltd.", "BIOBOBI", ["Holt Kilns ( UK ) Pty Ltd."]),
+        ("Kilns ( Wales ) Act", "BIBII", ["Kilns ( Wales ) Act"]),
+        ("Harbour Trust ( HT ) Chair", "BIOBOB", ["Harbour Trust", "HT", "Chair"]),
+        ("Old Kilns ( Holt Books )", "BIIBIO", ["Old Kilns", "Holt Books"]),
+        ('Orla " Olly " Venn', "BIBII", ['Orla " Olly " Venn']),
+        ('Orla " Olly "', "BOBO", ["Orla", "Olly"]),
+        ("Holt Corp. Marsh", "BII", ["Holt Corp.", "Marsh"]),
+        ("Holt Corp. Ltd. of Kent", "BIIII", ["Holt Corp. Ltd. of Kent"]),
+    ],
+)
+def test_what_joins_the_parts_of_one_name(text, labels, expected):
+    words = text.split()
+    found = tagged_names(scores(labels), np.zeros(len(words), int), words)
+    assert [" ".join(words[start:end]) for start, end in found] == expected
+
+
+def test_a_lawsuit_is_no_person():
+    doc = default_pipeline()("The court relied on Holt v. Marsh.")
+    assert [(ent.text, ent.label_) for ent in doc.ents] == [("Holt v. Marsh", "EVENT")]
+
+
+def test_a_firm_is_named_with_its_brackets():
+    doc = default_pipeline()("Venn Ceramics (UK) Limited makes ovens, and it employs 40 people.")
+    assert doc._.resolved_text.endswith("and Venn Ceramics (UK) Limited employs 40 people.")
+
+
+def test_letters_with_an_ampersand_are_no_person():
+    labels = ["PERSON", "ORGANIZATION"]
+    types, tokens = np.log([[0.9, 0.1]] * 2), tokenize("a", "B&J met Venn").tokens()
+    spans = np.array([[0, 1, 0], [2, 3, 2]])
+    type_by_names(types, labels, tokens, spans, spans[:, 2], spans[:, :2])
+    assert [labels[i] for i in types.argmax(1)] == ["ORGANIZATION", "PERSON"]

@@ -250,6 +250,9 @@ def test_a_name_in_capitals_takes_no_clitic_after_its_ending():
         ("Potters' Council", 2, (0, 3), "the Potters' Council"),
         ("Venn's Institute", 2, (0, 3), "Venn's Institute"),
         ("Halden's Kilnmaster", 2, (2, 3), "Kilnmaster"),
+        ("The University of Kent, Medway", 1, (1, 6), "the University of Kent, Medway"),
+        ("Old Kilns: A History", 1, (0, 5), "Old Kilns: A History"),
+        ('Pots "R" Plenty', 0, (0, 5), 'Pots "R" Plenty'),
     ],
 )
 def test_a_name_has_the_words_that_it_needs(phrase, head, name, expected):
@@ -314,3 +317,9 @@ def test_a_word_for_an_amount_keeps_what_it_counts():
 def test_a_title_keeps_its_capital_where_it_is_no_name():
     first = "[[Mr|2 nominal] ^and [Mrs Venn|3]|1 plural nominal] left. "
     assert after(first, "I met [them|1] there.") == "I met Mr and Mrs Venn there."
+
+
+def test_a_heading_or_an_address_does_not_cost_a_name_its_article():
+    bare = "[Kiln ^Network|1 ORGANIZATION name]\n\n"
+    first = f"{bare}{bare}[The Kiln ^Network|1 ORGANIZATION name] is new. "
+    assert after(first, "I joined [it|1] today.") == "I joined the Kiln Network today."

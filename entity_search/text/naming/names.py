@@ -10,7 +10,7 @@ from ..lexicon import PRONOUNS
 from .coordinations import authors, conjuncts, is_coordination, is_first_conjunct
 from .descriptions import MAX_WORDS, by_merit, description, spelled
 from .phrases import POSTMODIFIERS, Phrases, head_of
-from .proper import article, is_person, is_short_for, own_words, proper_name
+from .proper import article, is_person, is_short_for, own_words, proper_name, with_usual_article
 
 DOUBTFUL = 0.5  # a mention that is less surely of its entity lends it no name
 _MAX_CONJUNCTS = 4
@@ -109,9 +109,7 @@ class Names:
             if fuller:
                 usual = max(fuller, key=lambda name: len(names[name]))
             for name in sorted(names, key=lambda name: (name != usual, -len(names[name]))):
-                articles = Counter(article(phrases, m) for m in names[name])
-                usual_article = max(articles, key=lambda word: (articles[word], word))
-                yield next(m for m in names[name] if article(phrases, m) == usual_article)
+                yield with_usual_article(phrases, names[name])
         others = [
             m
             for m in phrases.entities.get(entity, ())

@@ -1,10 +1,11 @@
 """The proper name in a mention: its words alone, in the letter case of running text."""
 
 import re
+from collections import Counter
 
 from ..document import PERSON_TYPES, Mention
 from ..lexicon import FUNCTION_WORDS, POSSESSIVE_DETERMINERS, TITLE_GENDERS, TITLES
-from ..name_spans import inner_nickname, last_title, name_span
+from ..name_spans import inner_brackets, inner_nickname, last_title, name_span
 from .phrases import Phrases, head_of
 
 _ROMAN = re.compile(r"[IVX]+\.?")
@@ -34,7 +35,7 @@ def proper_span(phrases: Phrases, mention: Mention) -> tuple[int, int]:
     )
     paragraphs = phrases.tokens.paragraphs
     is_a_guess = not mention.name and "".join(phrases.words[start:end]).islower()
-    is_plain = all(phrases.is_plain(i, i + 1) for i in _without_nickname(phrases, start, end))
+    is_plain = all(phrases.is_plain(i, i + 1) for i in _unmarked(phrases, mention, start, end))
     if is_a_guess or paragraphs[start] != paragraphs[end - 1] or not is_plain:
         return head, head + 1
     if not person:
@@ -63,9 +64,19 @@ def _ends_a_description(phrases: Phrases, mention: Mention, start: int, end: int
     return end - start == 1 and is_definite and bool(between) and are_capitals
 
 
-def _without_nickname(phrases: Phrases, start: int, end: int) -> list[int]:
-    nickname = inner_nickname(phrases.words, start, end)
-    return [i for i in range(start, end) if i not in nickname]
+def _may_have_marks(phrases: Phrases, mention: Mention) -> bool:
+    """A thing's tagged name does: "Holt Kilns (UK) Limited", "Kilns: A History"."""
+    return bool(mention.name) and not is_person(phrases, mention)
+
+
+def _unmarked(phrases: Phrases, mention: Mention, start: int, end: int) -> list[int]:
+    """The words of a name without a nickname, and without the marks that it may have."""
+    words = phrases.words
+    marked = set(inner_nickname(words, start, end))
+    if _may_have_marks(phrases, mention):
+        marked.update(i for i in range(start + 1, end - 1) if words[i] in (",", ":"))
+        marked.update(*inner_brackets(words, start, end))
+    return [i for i in range(start, end) if i not in marked]
 
 
 def _without_honours(phrases: Phrases, start: int, end: int) -> tuple[int, int]:
@@ -94,15 +105,17 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
         shouted = words * shouts
     else:  # "Anthony JOHN", but not "the Real IRA"
         shouted = [word for word in words if len(word) > 3] * (person and len(words) <= 3)
+    unmarked = _unmarked(phrases, mention, start, end)
     parts = (
         " " * bool(phrases.gap(i))
         + (_lowered(phrases, i) if phrases.words[i] in shouted else phrases.text(i, i + 1))
-        for i in _without_nickname(phrases, start, end)
+        for i in (range(start, end) if _may_have_marks(phrases, mention) else unmarked)
     )
     name = _STOP_AFTER_NUMERAL.sub("", "".join(parts).strip())
     name = _RAISED_ENDING.sub("s", name)
     is_too_long = person and len(name.split()) > _MAX_PERSONAL_WORDS
-    return "" if is_too_long or _CODE.search(name) else name
+    is_code = any(_CODE.search(phrases.words[i]) for i in unmarked)
+    return "" if is_too_long or is_code else name
 
 
 def _lowered(phrases: Phrases, i: int) -> str:
@@ -128,6 +141,21 @@ def article(phrases: Phrases, mention: Mention) -> str:
         return "the " * _is_an_institution(phrases, mention, start, end)
     is_opening = phrases.opens_sentence(start - 1) or "\n" in phrases.gap(start - 1)
     return "The " if before == "The" and not is_opening else "the "
+
+
+def with_usual_article(phrases: Phrases, mentions: list[Mention]) -> Mention:
+    """One of a name's mentions. Headings and addresses drop the article, so sentences decide."""
+    in_prose = [mention for mention in mentions if _is_in_prose(phrases, mention)] or mentions
+    articles = Counter(article(phrases, mention) for mention in in_prose)
+    usual = max(articles, key=lambda word: (articles[word], word))
+    return next(mention for mention in mentions if article(phrases, mention) == usual)
+
+
+def _is_in_prose(phrases: Phrases, mention: Mention) -> bool:
+    """A word in lower case stands beside it."""
+    before = phrases.words[mention.start - 1 : mention.start]
+    after = phrases.words[mention.end : mention.end + 1]
+    return any(word.isalpha() and word.islower() for word in (*before, *after))
 
 
 def _is_an_institution(phrases: Phrases, mention: Mention, start: int, end: int) -> bool:
