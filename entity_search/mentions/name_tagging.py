@@ -57,6 +57,9 @@ def _mend_bounds(is_inside: Bools, continues: Bools, words: Sequence[str]) -> No
         continues[i + 1] |= words[i] in _GOES_ON
         if words[i] in _LAST_OF_A_FIRM and words[i + 1].istitle():
             continues[i + 1] &= _is_legal_form(words[i + 1])
+    for i in np.flatnonzero(~is_inside[:-1] & is_inside[1:]).tolist():
+        if words[i + 1] == "-" and words[i].isalnum():  # "4-H"
+            is_inside[i], continues[i], continues[i + 1] = True, False, True
     for joint in list(_joints(is_inside, continues, words)):
         if is_inside[joint.start - 1] and is_inside[joint.stop]:
             is_inside[joint] = continues[joint] = continues[joint.stop] = True

@@ -70,6 +70,7 @@ def test_labels_become_spans(labels, segments, expected):
         ("I like Holt and Marsh.", "OOBBIO", ["Holt", "Marsh"]),
         ("I like Guild of the Wheel.", "OOBIIBO", ["Guild of the Wheel"]),
         ("We read Chapter 6 again.", "OOBOOO", ["Chapter 6"]),
+        ("She joined 4-H today.", "OOOBIOO", ["4-H"]),
     ],
 )
 def test_a_tagged_name_is_the_name(text, labels, expected):

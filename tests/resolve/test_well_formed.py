@@ -323,3 +323,24 @@ def test_a_heading_or_an_address_does_not_cost_a_name_its_article():
     bare = "[Kiln ^Network|1 ORGANIZATION name]\n\n"
     first = f"{bare}{bare}[The Kiln ^Network|1 ORGANIZATION name] is new. "
     assert after(first, "I joined [it|1] today.") == "I joined the Kiln Network today."
+
+
+@pytest.mark.parametrize(
+    ("phrase", "name", "expected"),
+    [
+        ("The Duke of Holt", (1, 4), "the Duke of Holt"),
+        ("The Minister for the Arts", (1, 5), "the Minister for the Arts"),
+        ("President de Vries", (0, 3), "de Vries"),
+        ("\u2022Orla Venn", (0, 2), "Orla Venn"),
+    ],
+)
+def test_a_name_opens_with_no_joint_or_mark(phrase, name, expected):
+    document = marked_document(f"[{phrase}|1 name]. I liked [him|1].")
+    document.mentions[0] = replace(document.mentions[0], head=1, name=name)
+    assert [edit.text for edit in resolve(document).edits] == [expected]
+
+
+def test_a_personal_name_goes_before_an_office_that_is_as_common():
+    document = marked_document("[The Bishop of Holt|1 name], [Tam Venn|1 name], sang. [He|1] left.")
+    document.mentions[0] = replace(document.mentions[0], head=1, name=(1, 4))
+    assert [edit.text for edit in resolve(document).edits] == ["Tam Venn"]

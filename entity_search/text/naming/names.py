@@ -104,7 +104,7 @@ class Names:
         """The best first: the fullest form of its usual name; then the surest description."""
         phrases, names = self.phrases, self.proper_names(entity)
         if names:
-            usual = max(names, key=lambda name: len(names[name]))
+            usual = max(names, key=lambda name: (len(names[name]), self._is_personal(names[name])))
             fuller = [name for name in names if self._spells_out(name, usual, names[usual][0])]
             if fuller:
                 usual = max(fuller, key=lambda name: len(names[name]))
@@ -116,6 +116,10 @@ class Names:
             if m.kind == "nominal" or (m.kind == "pronoun" and is_coordination(phrases, m))
         ]
         yield from by_merit(phrases, [m for m in others if m.entity_confidence >= DOUBTFUL])
+
+    def _is_personal(self, mentions: list[Mention]) -> bool:
+        """As "Orla Venn" is, and "the Bishop of Holt" is not."""
+        return is_person(self.phrases, mentions[0]) and not article(self.phrases, mentions[0])
 
     def _spells_out(self, full: str, short: str, mention: Mention) -> bool:
         """Orla Venn is Venn in full, and Halden Freight is Halden. Old Athens is not Athens."""

@@ -14,6 +14,7 @@ _STOP_AFTER_NUMERAL = re.compile(r"(?<= [IVX])\.$")  # the tokeniser takes "I." 
 _RAISED_ENDING = re.compile("(?<=[a-z]['\u2019])S(?= |$)")  # "Women'S", from careless title case
 _VOWEL = re.compile("[AEIOUY]")
 _JOINTS = frozenset("of the and for de".split())
+_AFTER_AN_OFFICE = frozenset("of for to in at - 's".split())
 _FOR_AN_ARTICLE = POSSESSIVE_DETERMINERS | {"this", "that", "these", "those"}
 _INSTITUTIONS = frozenset(
     "administration agency association bureau commission committee council department federation "
@@ -90,6 +91,8 @@ def _without_honours(phrases: Phrases, start: int, end: int) -> tuple[int, int]:
     if place < start:
         return start, end
     title, first = phrases.lower[place].rstrip("."), place + 1 + (words[place + 1] == ".")
+    if phrases.word(first) in _AFTER_AN_OFFICE:  # "Duke of Holt"
+        return start, end
     if end - first < 2 or (title in TITLE_GENDERS and title != "mr"):
         return (place if end - start > 3 else start), end  # "Prime Minister Venn"
     return first, end
@@ -111,7 +114,7 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
         + (_lowered(phrases, i) if phrases.words[i] in shouted else phrases.text(i, i + 1))
         for i in (range(start, end) if _may_have_marks(phrases, mention) else unmarked)
     )
-    name = _STOP_AFTER_NUMERAL.sub("", "".join(parts).strip())
+    name = _STOP_AFTER_NUMERAL.sub("", "".join(parts).strip(" -\u2022"))
     name = _RAISED_ENDING.sub("s", name)
     is_too_long = person and len(name.split()) > _MAX_PERSONAL_WORDS
     is_code = any(_CODE.search(phrases.words[i]) for i in unmarked)
