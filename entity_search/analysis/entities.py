@@ -11,7 +11,7 @@ from ..linking.linker import Candidate
 from ..mentions.codes import NAME, NOMINAL, NONE
 from ..text.arrays import Floats, Ints
 from ..text.document import KINDS, LinkDetails, Mention
-from ..text.lexicon import LEGAL_FORMS, TITLES
+from ..text.lexicon import TITLES, is_legal_form
 from ..text.roles import ROLES
 from .evidence import Evidence
 
@@ -68,7 +68,7 @@ def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:
     for i in (i for i in mentions if rows[i][0] == NAME):
         _, start, end, is_owner, link = rows[i]
         is_opening = name_ends.get(start, 0) >= end and not words[name_ends[start] - 1][0].isdigit()
-        is_form = end - start == 1 and words[start].rstrip(".") in LEGAL_FORMS
+        is_form = end - start == 1 and is_legal_form(words[start])
         if is_form or (is_opening and not is_owner and link == NONE):
             pieces.add(i)
         name_ends.setdefault(*names[i])

@@ -9,7 +9,7 @@ import numpy as np
 from ..text.arrays import Floats, Ints, log_softmax
 from ..text.defined_terms import role_terms
 from ..text.document import PERSON_TYPES
-from ..text.lexicon import BETWEEN_PARTIES, LEGAL_FORMS, PLURAL, PRONOUNS
+from ..text.lexicon import BETWEEN_PARTIES, PLURAL, PRONOUNS, is_legal_form
 from ..text.regions import region_called
 from ..text.tokens import Tokens
 from .possessive_names import ENDING
@@ -60,7 +60,7 @@ def _firms(tokens: Tokens, spans: Ints, heads: Ints) -> list[int]:
         i
         for i, (start, end, _) in enumerate(spans.tolist())
         if end - start > 1
-        and words[end - 1].rstrip(".") in LEGAL_FORMS
+        and is_legal_form(words[end - 1])
         and not any(word.islower() for word in words[heads[i] : end - 1])
     ]
 

@@ -99,3 +99,7 @@ POSSESSIVE_PRONOUNS = _set("mine ours yours thine hers theirs")
 PLURAL_PRONOUNS = _set(
     "we us our ours ourselves yourselves they them their theirs themselves 'em these those"
 )
+
+
+def is_legal_form(word: str) -> bool:
+    return word.rstrip(".") in LEGAL_FORMS
