@@ -13,6 +13,7 @@ from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.codes import PRONOUN
 from ..mentions.dialogue import parties
 from ..mentions.hints import with_hints
+from ..mentions.joined_names import with_whole_names
 from ..mentions.known import mark_known
 from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
@@ -96,6 +97,8 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
     degrees = set() if has_own_scheme else {i for i in heads if is_degree(tokens.words, i)}
     is_hidden = np.array([head in no_prose or head in degrees for head in heads], bool)
     is_hidden[list(marked)] = False
+    if is_person is not None and not given:
+        antecedents = with_whole_names(antecedents, grammar, mentions, profiles["kind"], is_person)
     graph = MentionGraph(
         profiles,
         n_strings,

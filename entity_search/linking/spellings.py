@@ -164,7 +164,8 @@ def group_names(named: Named) -> list[Name]:
         key = phrase, text, settings[first, last] if text else Setting()
         if key not in names:
             words = tokens.words[first:last] if text else []
-            core = _core(tokens, start, range(first, last) if text else range(head, head + 1))
+            own = range(first, last) if text else range(head, head + 1)
+            core = "" if named.profiles["coordinated"][i] else _core(tokens, start, own)
             names[key] = Name(phrase, words, text, bool(is_person), key[2], core)
         name, before = names[key], tokens.words[start - 1] if start else "."
         name.mentions.append(i)
