@@ -344,3 +344,19 @@ def test_a_personal_name_goes_before_an_office_that_is_as_common():
     document = marked_document("[The Bishop of Holt|1 name], [Tam Venn|1 name], sang. [He|1] left.")
     document.mentions[0] = replace(document.mentions[0], head=1, name=(1, 4))
     assert [edit.text for edit in resolve(document).edits] == ["Tam Venn"]
+
+
+@pytest.mark.parametrize(
+    ("full", "short", "type", "expected"),
+    [
+        ("Piet van Holt", "Van Holt", "PERSON", "Piet van Holt"),
+        ("Tamsa Mary Holt", "Mary Holt", "PERSON", "Mary Holt"),
+        ("The Wool ^Board", "The ^Board", "ORGANIZATION", "the Wool Board"),
+        ("The Swiss ^Alps", "The ^Alps", "PLACE", "the Alps"),
+        ("FC ^Ellery", "Ellery", "ORGANIZATION", "Ellery"),
+    ],
+)
+def test_a_usual_short_name_is_spelled_out(full, short, type, expected):
+    first = f"[{full}|1 {type}] won. " + f"[{short}|1 {type}] lost. " * 2
+    pronoun = "him" if type == "PERSON" else "it"
+    assert after(first, f"I saw [{pronoun}|1] there.") == f"I saw {expected} there."

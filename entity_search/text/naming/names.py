@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..document import Document, Mention, main_mention
+from ..given_names import GIVEN_NAMES
 from ..lexicon import PRONOUNS
 from .coordinations import authors, conjuncts, is_coordination, is_first_conjunct
 from .descriptions import MAX_WORDS, by_merit, description, spelled
@@ -122,11 +123,18 @@ class Names:
         return is_person(self.phrases, mentions[0]) and not article(self.phrases, mentions[0])
 
     def _spells_out(self, full: str, short: str, mention: Mention) -> bool:
-        """Orla Venn is Venn in full, and Halden Freight is Halden. Old Athens is not Athens."""
-        if len(own_words(short)) > 1 or not is_short_for(short, full):
+        """Orla Venn is Venn in full, Halden Freight is Halden, and the Wool Board is the Board.
+
+        Old Athens is not Athens, nor are the Swiss Alps the Alps.
+        """
+        if not is_short_for(short, full):
             return False
-        is_firm = mention.type.startswith("ORG") and full.startswith(short)
-        return is_firm or short.isupper() or is_person(self.phrases, mention)
+        if len(words := own_words(short)) > 1:  # a surname such as "Van Holt"
+            is_surname = words == own_words(full)[1:] and words[0] not in GIVEN_NAMES
+            return is_surname and is_person(self.phrases, mention)
+        is_cut_short = full.startswith(short) or bool(article(self.phrases, mention))
+        is_body = is_cut_short and mention.type.startswith("ORG")
+        return is_body or short.isupper() or is_person(self.phrases, mention)
 
     def _shorten(self, mention: Mention, depth: int) -> Name | None:
         phrases = self.phrases
