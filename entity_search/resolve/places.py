@@ -20,6 +20,12 @@ _APPOSITION_MARKS = frozenset([*',:(-"\u2013\u2014', "--"])
 _JOINERS = frozenset("-/\\@_.=#&+")  # within a compound, a file name or an identifier
 _CITING = frozenset("`\"'\u2018\u2019\u201c\u201d")
 _FLOATING = ("all", "both", "each")
+_BEFORE_IN_AN_IDIOM = {
+    "own": ("on", "of"),
+    **dict.fromkeys(("kind", "sort", "type"), ("of",)),
+    **dict.fromkeys(("entirety", "turn"), ("in",)),
+    **dict.fromkeys(("best", "utmost"), ("do", "does", "did", "done", "doing")),
+}
 
 
 def is_replaceable_pronoun(phrases: Phrases, mention: Mention) -> bool:
@@ -32,11 +38,16 @@ def is_replaceable_pronoun(phrases: Phrases, mention: Mention) -> bool:
         return False  # "IT staff", "a he"
     if after in _FLOATING and word != "they" or after in ("who", "whom") and word != "it":
         return False
-    if after == "own" and before in ("on", "of"):
+    tests = _is_in_an_idiom, _is_part_of_a_word, _is_cited, _is_either, _is_tag
+    return not any(test(phrases, i) for test in tests)
+
+
+def _is_in_an_idiom(phrases: Phrases, i: int) -> bool:
+    """As in "the first of its kind" and "fought her way home", where nothing is owned."""
+    if phrases.lower[i] not in POSSESSIVE_DETERMINERS:
         return False
-    return not any(
-        test(phrases, i) for test in (_is_part_of_a_word, _is_cited, _is_either, _is_tag)
-    )
+    before, noun, after = (phrases.word(i + step) for step in (-1, 1, 2))
+    return before in _BEFORE_IN_AN_IDIOM.get(noun, ()) or (noun == "way" and after != "of")
 
 
 def _is_cited(phrases: Phrases, i: int) -> bool:

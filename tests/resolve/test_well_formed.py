@@ -360,3 +360,17 @@ def test_a_usual_short_name_is_spelled_out(full, short, type, expected):
     first = f"[{full}|1 {type}] won. " + f"[{short}|1 {type}] lost. " * 2
     pronoun = "him" if type == "PERSON" else "it"
     assert after(first, f"I saw [{pronoun}|1] there.") == f"I saw {expected} there."
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("None of [its|1] kind is left.", None),
+        ("Smoke made [its|1] way out.", None),
+        ("The fire did [its|1] best.", None),
+        ("I like [its|1] way of heating.", "I like the kiln's way of heating."),
+        ("I broke [its|1] best shelf.", "I broke the kiln's best shelf."),
+    ],
+)
+def test_a_possessive_in_an_idiom_stays(marked, expected):
+    assert after(KILN, marked) == expected
