@@ -3,11 +3,14 @@
 import re
 
 from .document import Document
+from .lexicon import DETERMINERS, PRONOUNS
 from .tokens import PARAGRAPH, Tokens
 
 _STOP = re.compile(r"[.!?\u2026]+")
 _CLOSERS = frozenset("\"')]*_\u00bb")
 _BULLET = re.compile(r"[-*+\u2022]|\d{1,2}[.)]?")
+# After "the U.S." their capital shows that its full stop also ends a sentence. "A" and "I" do not.
+_OPENERS = frozenset(word.title() for word in (*DETERMINERS, *PRONOUNS) if len(word) > 1)
 
 
 def sentence_starts(document: Document, tokens: Tokens) -> list[int]:
@@ -21,6 +24,8 @@ def sentence_starts(document: Document, tokens: Tokens) -> list[int]:
         if gap == PARAGRAPH or (after_stop and gap and not goes_on):
             starts.add(i)
         elif i and _BULLET.fullmatch(word) and _opens_item(document, i):
+            starts.add(i)
+        elif word in _OPENERS and gap and tokens.words[i - 1].endswith("."):
             starts.add(i)
         after_stop = bool(_STOP.fullmatch(word))
     return sorted(starts)

@@ -374,3 +374,14 @@ def test_a_usual_short_name_is_spelled_out(full, short, type, expected):
 )
 def test_a_possessive_in_an_idiom_stays(marked, expected):
     assert after(KILN, marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("I came at 5 p.m. [It|1] was cold.", "I came at 5 p.m. The kiln was cold."),
+        ("In the U.S. [it|1] was cold.", "In the U.S. the kiln was cold."),
+    ],
+)
+def test_an_abbreviation_may_end_a_sentence(marked, expected):
+    assert after(KILN, marked) == expected
