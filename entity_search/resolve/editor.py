@@ -146,9 +146,8 @@ class Editor:
             mention.kind != "name" or neighbours.isupper() > (neighbours == original)
         ):
             return text.upper()
-        first = text.split()[0]
-        if (
-            original[0].isupper() and first.islower() and phrases.opens_sentence(start)
-        ):  # not "eBay"
+        follows_a_mark = mention.kind == "pronoun" and not phrases.word(start - 1).isalpha()
+        is_opening = original[0].isupper() and (follows_a_mark or phrases.opens_sentence(start))
+        if is_opening and text.split()[0].islower():  # not "eBay"
             return text[0].upper() + text[1:]
         return text

@@ -20,6 +20,11 @@ _APPOSITION_MARKS = frozenset([*',:(-"\u2013\u2014', "--"])
 _JOINERS = frozenset("-/\\@_.=#&+")  # within a compound, a file name or an identifier
 _CITING = frozenset("`\"'\u2018\u2019\u201c\u201d")
 _FLOATING = ("all", "both", "each")
+_FEW = ("two", "three", "four", "five")
+_STYLES = frozenset(
+    "majesty majesties highness highnesses royal excellency excellencies eminence holiness grace "
+    "honour honor lordship ladyship worship".split()
+)
 _BEFORE_IN_AN_IDIOM = {
     "own": ("on", "of"),
     **dict.fromkeys(("kind", "sort", "type"), ("of",)),
@@ -43,10 +48,12 @@ def is_replaceable_pronoun(phrases: Phrases, mention: Mention) -> bool:
 
 
 def _is_in_an_idiom(phrases: Phrases, i: int) -> bool:
-    """As in "the first of its kind" and "fought her way home", where nothing is owned."""
-    if phrases.lower[i] not in POSSESSIVE_DETERMINERS:
-        return False
+    """As in "the two of them", "Her Majesty", "the first of its kind" and "made her way home"."""
     before, noun, after = (phrases.word(i + step) for step in (-1, 1, 2))
+    if phrases.lower[i] not in POSSESSIVE_DETERMINERS:
+        return before == "of" and phrases.word(i - 2) in _FEW and phrases.word(i - 3) == "the"
+    if noun in _STYLES and phrases.words[i + 1].istitle():
+        return True
     return before in _BEFORE_IN_AN_IDIOM.get(noun, ()) or (noun == "way" and after != "of")
 
 

@@ -365,15 +365,19 @@ def test_a_usual_short_name_is_spelled_out(full, short, type, expected):
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        ("None of [its|1] kind is left.", None),
-        ("Smoke made [its|1] way out.", None),
-        ("The fire did [its|1] best.", None),
-        ("I like [its|1] way of heating.", "I like the kiln's way of heating."),
-        ("I broke [its|1] best shelf.", "I broke the kiln's best shelf."),
+        ("None of [their|1] kind is left.", None),
+        ("All made [their|1] way out.", None),
+        ("All did [their|1] best.", None),
+        ("I met [Their|1] Excellencies.", None),
+        ("I met the two of [them|1] there.", None),
+        ("I met two of [them|1] there.", "I met two of the potters there."),
+        ("I like [their|1] grace.", "I like the potters' grace."),
+        ("I like [their|1] way of firing.", "I like the potters' way of firing."),
+        ("I broke [their|1] best jug.", "I broke the potters' best jug."),
     ],
 )
-def test_a_possessive_in_an_idiom_stays(marked, expected):
-    assert after(KILN, marked) == expected
+def test_a_pronoun_in_an_idiom_stays(marked, expected):
+    assert after(POTTERS, marked) == expected
 
 
 @pytest.mark.parametrize(
@@ -381,7 +385,9 @@ def test_a_possessive_in_an_idiom_stays(marked, expected):
     [
         ("I came at 5 p.m. [It|1] was cold.", "I came at 5 p.m. The kiln was cold."),
         ("In the U.S. [it|1] was cold.", "In the U.S. the kiln was cold."),
+        ("One fact \u2014 [It|1] was cold.", "One fact \u2014 The kiln was cold."),
+        ("We praise [Its|1] heat.", "We praise the kiln's heat."),
     ],
 )
-def test_an_abbreviation_may_end_a_sentence(marked, expected):
+def test_a_capital_that_opens_a_clause_is_kept(marked, expected):
     assert after(KILN, marked) == expected
