@@ -123,6 +123,7 @@ def test_an_abbreviation_shares_its_sentence_s_full_stop():
         ("[Holt Legal Aids|1 ORG] grew. [It|1]'s funded by us.", []),
         ("[Two potters|1] came. I fed [them|1].", ["the two potters"]),
         ("[Every Mayor|1] loves [his|1] town.", []),
+        ("[Very few potters|1] love [their|1] town.", []),
         ("[^Potters in [their|1] first year|1 plural] struggle.", []),
         ("[^Danes Lars Holm|1 plural] and [Ib Dam|2] came. [They|1] stayed.", []),
         (

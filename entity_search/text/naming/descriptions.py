@@ -17,6 +17,7 @@ _QUANTIFIERS = frozenset(
     "no every each any either neither what which who whoever whatever none nobody nothing anybody "
     "anyone anything everybody everyone everything somebody someone something few".split()
 )
+_BEFORE_A_QUANTIFIER = frozenset("very so too almost nearly hardly not".split())
 _NUMBERS = frozenset("two three four five six seven eight nine ten".split())
 # Heads that say nothing without their complement: "one of the sailors".
 _PARTITIVES = _NUMBERS | frozenset(
@@ -73,7 +74,8 @@ def description(
 ) -> str | None:
     """A nominal up to its head: "the old tailor" of "an old tailor from Kent, who left"."""
     start, head = mention.start, head_of(mention)
-    if not _QUANTIFIERS.isdisjoint((phrases.lower[start], phrases.lower[head])):
+    first = phrases.word(start + (phrases.lower[start] in _BEFORE_A_QUANTIFIER))
+    if not _QUANTIFIERS.isdisjoint((first, phrases.lower[head])):
         return None
     if mention.kind == "pronoun" or _is_clause(phrases, mention):
         return None
