@@ -29,7 +29,7 @@ class Window:
 
 
 class _Word(NamedTuple):
-    pieces: list[int]
+    pieces: tuple[int, ...]
     case: int  # lower, capitalised, upper or mixed
     n_leading: int = 0  # pieces that stand for the gap before the word
 
@@ -74,11 +74,11 @@ class Windower:
     def _spell(self, tokens: Tokens) -> list[_Word]:
         return [self._word(word[:_MAX_WORD_CHARACTERS]) for word in tokens.words]
 
-    def _encode(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, add_special_tokens=False).ids
+    def _encode(self, text: str) -> tuple[int, ...]:
+        return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _read_word(self, word: str, space: str = "") -> _Word:
-        pieces = self._encode(space + word) or [self.unknown]
+        pieces = self._encode(space + word) or (self.unknown,)
         if word.isupper() and len(word) > 1:
             case = 2
         else:

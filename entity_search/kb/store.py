@@ -10,7 +10,7 @@ import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO, NamedTuple
 from urllib.parse import quote
@@ -89,6 +89,9 @@ class Probe(NamedTuple):
     begins_name: bool
 
 
+_shared_probe = cache(Probe)  # thousands are remembered, and only eight differ
+
+
 class Info(NamedTuple):
     n_entities: int
     n_aliases: int
@@ -104,7 +107,7 @@ class KnowledgeBase:
         """With a `stamp`, the file must still be the one that had it."""
         self._source, self._stamp = source, stamp
         self._label = str(source) if isinstance(source, Path) else "the stored knowledge base"
-        self._recent: dict[tuple[str, int], list[Match]] = {}
+        self._recent: dict[tuple[str, int], tuple[Match, ...]] = {}
         self._connect()
         rows = self._query("SELECT json FROM info")
         try:
@@ -160,13 +163,13 @@ class KnowledgeBase:
             self._check_unchanged()
         else:
             rows = self._query(f"{_MATCHES} WHERE key = ? ORDER BY rank LIMIT ?", *asked)
-            recent[asked] = [self._match(row) for row in rows]
-        return recent[asked].copy()
+            recent[asked] = tuple(map(self._match, rows))
+        return list(recent[asked])
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         """What is known of each of many keys, in one query."""
         rows = self._query(_PROBE, self.may_have_own_records, json.dumps(keys))
-        return [Probe(*row) for row in rows]
+        return [_shared_probe(*row) for row in rows]
 
     @cached_property
     def may_have_own_records(self) -> bool:
