@@ -56,9 +56,13 @@ def speed(nlp: Language, texts: Sequence[str], clock: Callable[[], float]) -> fl
 def compared(
     ours: Language, theirs: Language, parts: Sequence[Sequence[str]], clock: Callable[[], float]
 ) -> tuple[float, float]:
-    """The medians of our speed and of its ratio to theirs. The two take turns, and each round
-    has texts of its own, so that no cache has seen them."""
-    rounds = [(speed(ours, texts, clock), speed(theirs, texts, clock)) for texts in parts]
+    """The medians of our speed and of its ratio to theirs. Each round has texts of its own, and
+    the two take turns to go first, since the first fills any cache that they share."""
+    rounds = []
+    for number, texts in enumerate(parts):
+        order = (theirs, ours) if number % 2 else (ours, theirs)
+        speeds = {nlp: speed(nlp, texts, clock) for nlp in order}
+        rounds.append((speeds[ours], speeds[theirs]))
     return median(one for one, _ in rounds), median(one / other for one, other in rounds)
 
 
