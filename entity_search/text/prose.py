@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 
+from .bullets import glued_bullets, without_bullets
 from .document import Document, Mention, in_order
 from .footnotes import footnote_marks, without_marks
 from .hyphenation import rejoined, word_breaks
@@ -13,8 +14,8 @@ from .markup import Word, words_of
 class Prose:
     """`document` has the words that are meant to be read, with a blank line between blocks.
 
-    Without markup, footnote marks or broken words it is the original. Its word i is in the
-    original's from `firsts[i]` to `ends[i]`.
+    Without markup, footnote marks, glued bullets or broken words it is the original. Its word i is
+    in the original's from `firsts[i]` to `ends[i]`.
     """
 
     def __init__(self, original: Document) -> None:
@@ -22,8 +23,10 @@ class Prose:
         self.firsts, self.ends = list(range(len(original))), list(range(1, len(original) + 1))
         self._start_chars, self._end_chars = original.starts, original.ends
         marks, breaks = footnote_marks(original), word_breaks(original.text)
-        if original.markup or marks or breaks:
-            words = without_marks(words_of(original), marks, original.text)
+        bullets = glued_bullets(original)
+        if original.markup or marks or breaks or bullets:
+            words = without_bullets(words_of(original), bullets)
+            words = without_marks(words, marks, original.text)
             self.document = self._with_layers(self._read(rejoined(words, breaks, original.text)))
 
     def characters(self, start: int, end: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Footnote marks and broken words, as in text that is copied from Wikipedia or a PDF."""
+"""Footnote marks, bullets and broken words, as in text that is copied from Wikipedia or a PDF."""
 
 import re
 
@@ -116,3 +116,18 @@ def test_each_word_of_the_prose_is_where_it_says(parts, is_markdown):
     for i, word in enumerate(prose.document.words):
         own = text[slice(*prose.characters(i, i + 1))]
         assert word and re.sub(r"[-\s]", "", own) == re.sub(r"[-\s]", "", word)
+
+
+@pytest.mark.parametrize("bullet", ["\u2022", "\uf0b7", "-"])
+def test_a_bullet_without_a_space_is_no_part_of_a_name(bullet):
+    text = "Notes\n@Marie Curie left Warsaw\n@She missed the city".replace("@", bullet)
+    doc = default_pipeline()(text)
+    assert ("Marie Curie", "Marie_Curie") in {(e.name, e.kb_id) for e in doc._.entities}
+    assert doc._.resolved_text == text.replace("She", "Marie Curie")
+
+
+@pytest.mark.parametrize(
+    "text", ["Run\n-v or -X", "Paris -Berlin", "Holt\u2022Venn", "\u2022 Venn"]
+)
+def test_other_dashes_and_bullets_are_read(text):
+    assert Prose(tokenize("", text)).document.text == text
