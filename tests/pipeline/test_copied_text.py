@@ -118,7 +118,7 @@ def test_each_word_of_the_prose_is_where_it_says(parts, is_markdown):
         assert word and re.sub(r"[-\s]", "", own) == re.sub(r"[-\s]", "", word)
 
 
-@pytest.mark.parametrize("bullet", ["\u2022", "\uf0b7", "-"])
+@pytest.mark.parametrize("bullet", ["\u2022", "\uf0b7", "-", "2)", "12."])
 def test_a_bullet_without_a_space_is_no_part_of_a_name(bullet):
     text = "Notes\n@Marie Curie left Warsaw\n@She missed the city".replace("@", bullet)
     doc = default_pipeline()(text)
