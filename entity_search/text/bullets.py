@@ -9,8 +9,9 @@ from .document import Document
 from .markup import Word
 
 _SIGN = "[\u2022\u2023\u2043\u2219\uf0a7\uf0b7]"  # the last two are those of Word's fonts
+_IN_MARGIN = r"-|\d{1,2}[.)]|[a-z]\)"  # a bullet only at the start of a line
 _BULLET = re.compile(
-    rf"(?<!\S)({_SIGN})(?=[^\W\d_])|^[ \t]*(-|\d{{1,2}}[.)])(?=[A-Z][a-z])", re.MULTILINE
+    rf"(?<!\S)({_SIGN})(?=[^\W\d_])|^[ \t]*\(?({_IN_MARGIN})(?=[A-Z][a-z])", re.MULTILINE
 )
 
 

@@ -10,11 +10,13 @@ from collections.abc import Iterator
 from .document import Document
 from .markup import Word
 
-_RAISED = "[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021]"  # digits and daggers
+_RAISED = "[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021*]"  # digits, daggers and stars
 _TRADE_MARK = "[\u00ae\u2120\u2122]"
 _NOTE = r"(?:note |nb )?\d{1,3}|[a-z]"
 _QUERY = r"[a-z ]{3,20}(?: needed|\?)"  # an editor's: "citation needed", "by whom?"
-_MARKS = re.compile(rf"(?:\[(?:{_NOTE}|{_QUERY})\]|{_RAISED}|{_TRADE_MARK})+")
+# Raised digits that were lowered in copying: "at risk.12,13 The"
+_LOWERED = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,\u2013-]\d{1,3})*(?=\s+[A-Z])"
+_MARKS = re.compile(rf"(?:\[(?:{_NOTE}|{_QUERY})\]|{_RAISED}|{_TRADE_MARK}|{_LOWERED})+")
 _POWER = re.compile(rf"(?<![^\W\d]{{3}})(?<=\w){_RAISED}")  # of a unit, a variable or a number
 _PUNCTUATION = ".,;:!?)\"'\u2019\u201d"
 _PIECE = re.compile(r"['\u2019]s|.")

@@ -32,6 +32,8 @@ def test_the_marks_are_not_read(markup):
         ("a[1]b", ""),
         ("his own[sic] and rows[name]", ""),
         ("5 km² or 10³", ""),
+        ("an A* and 2*3", ""),
+        ("See Fig.3 Left, or backup.1 now", ""),
         ("Use `a[1]` now", "markdown"),
     ],
 )
@@ -44,6 +46,12 @@ def test_other_brackets_are(text, markup):
 )
 def test_nor_are_lettered_notes_queries_and_trade_marks(mark):
     prose = Prose(tokenize("", f"GE{mark} left Boston.{mark} It grew.")).document
+    assert prose.words == ["GE", "left", "Boston", ".", "It", "grew", "."]
+
+
+@pytest.mark.parametrize("mark", ["*", "**", "12", "3,4", "3\u20135"])
+def test_nor_are_stars_and_the_numbers_of_references(mark):
+    prose = Prose(tokenize("", f"GE left Boston.{mark} It grew.")).document
     assert prose.words == ["GE", "left", "Boston", ".", "It", "grew", "."]
 
 
@@ -118,7 +126,7 @@ def test_each_word_of_the_prose_is_where_it_says(parts, is_markdown):
         assert word and re.sub(r"[-\s]", "", own) == re.sub(r"[-\s]", "", word)
 
 
-@pytest.mark.parametrize("bullet", ["\u2022", "\uf0b7", "-", "2)", "12."])
+@pytest.mark.parametrize("bullet", ["\u2022", "\uf0b7", "-", "2)", "12.", "b)"])
 def test_a_bullet_without_a_space_is_no_part_of_a_name(bullet):
     text = "Notes\n@Marie Curie left Warsaw\n@She missed the city".replace("@", bullet)
     doc = default_pipeline()(text)

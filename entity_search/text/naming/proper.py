@@ -20,7 +20,7 @@ _INSTITUTIONS = frozenset(
     "administration agency association bureau commission committee council department federation "
     "foundation institute ministry organisation organization society".split()
 )
-_CODE = re.compile(r'[="<>|{}\[\]\\]')
+_CODE = re.compile(r'[="<>|{}\[\]\\]|\w[()?;]\w')  # or two words that lack a space between them
 _MAX_PERSONAL_WORDS = 7
 _LONGEST_ACRONYM = 5  # among several words in capitals
 
