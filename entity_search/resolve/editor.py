@@ -19,7 +19,7 @@ from .empty_it import is_empty_it
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-MIN_CONFIDENCE = 0.7  # chosen on GUM dev, where about 85% of such edits are right
+MIN_CONFIDENCE = 0.7  # chosen on GUM dev, to favour precision
 
 
 def check_confidence(value: object) -> None:
