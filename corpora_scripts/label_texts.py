@@ -20,8 +20,9 @@ def main(corpora: Path, threads: int = 2, work: Path = Path("build/training")) -
     logging.getLogger("shipped_models").setLevel(logging.INFO)
     teacher = Model.load("large").encoder
     assert teacher is not None
-    for passages in Passages.read(corpora):
-        label(passages, teacher, work, threads)
+    passages = Passages.read(corpora)
+    for part in (passages.held_back, passages.taught):  # any first part of the latter will serve
+        label(part, teacher, work, threads)
 
 
 if __name__ == "__main__":
