@@ -1,15 +1,20 @@
 """Keep a document's tags, sentences and turns, for names, edits and tables to read."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .encoder.shipped import shipped_encoder
 from .layout.prose import Prose
 from .layout.turns import Turn, read_transcript
+from .names.display import Names
 from .text.arrays import Bools
 from .text.document import Document
 from .text.tokens import PARAGRAPH, Tokens
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 
 def tagged(document: Document) -> Document:
@@ -24,6 +29,15 @@ def tagged(document: Document) -> Document:
     tokens, turns = read_transcript(prose.document)
     tags, opens_sentence = ([], np.zeros(0, bool)) if has_grammar else _read(tokens)
     return prose.original_with_tags(with_tags(prose.document, tags, opens_sentence, turns))
+
+
+def names_in(doc: "Doc | Document") -> Names:
+    """Those of the entities that the component has found, or that a corpus has."""
+    if not isinstance(doc, Document):
+        from .spacy_io.reading import read_record
+
+        doc = read_record(doc)
+    return Names(tagged(doc))
 
 
 def with_tags(

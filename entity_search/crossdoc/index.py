@@ -10,8 +10,7 @@ from heapq import nsmallest
 from itertools import count
 from typing import Any, NamedTuple
 
-from ..names.display import Names
-from ..tagging import tagged
+from ..tagging import names_in
 from ..text.document import Document
 from .appearances import Appearance, appearances, is_doubtful, with_names_apart
 from .joining import Identity, join
@@ -52,7 +51,7 @@ class Index:
             file.close()
 
     def add(self, document: Document) -> None:
-        names = Names(tagged(document))
+        names = names_in(document)
         names = with_names_apart(names, partial(is_doubtful, names))
         found = appearances(names, self._known.names)
         homes = {x.entity: home for x in found if (home := self._known.home(x))}

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from ..crossdoc.appearances import appearances
 from ..crossdoc.joining import Identity, join
-from ..names.display import Names
-from ..tagging import tagged
+from ..tagging import names_in
 from ..text.document import Document
 from .alignment import align, place
 from .clusters import Overlap
@@ -38,7 +37,7 @@ def cross_document_ceaf_m(
 
 def _entities(documents: Sequence[Document]) -> list[dict[str, int]]:
     """Per document, the corpus-wide number of each of its entities."""
-    found = [appearances(Names(tagged(document))) for document in documents]
+    found = [appearances(names_in(document)) for document in documents]
     numbers: dict[Identity, int] = {}
     joined = (numbers.setdefault(identity, len(numbers)) for identity in join(found))
     return [{appearance.entity: next(joined) for appearance in each} for each in found]

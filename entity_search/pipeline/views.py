@@ -9,10 +9,10 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..names.display import Names
 from ..spacy_io.ents import own_mention
-from ..spacy_io.reading import link_details, read_record
+from ..spacy_io.reading import link_details
 from ..spacy_io.record import mended_record, record_offsets, required_record
-from ..spacy_io.stored_spans import covering
-from ..text.document import LinkDetails, Mention, main_mention
+from ..spacy_io.stored_spans import covering, stored_spans
+from ..text.document import LinkDetails, main_rank
 
 
 @dataclass(frozen=True)
@@ -74,28 +74,45 @@ class _Index:
 
     def __init__(self, group: SpanGroup) -> None:
         self.attrs, self.n_spans, self.n_tokens = group.attrs, len(group), len(group.doc)
-        self.members: dict[str, list[int]] = {}
-        self.mains: dict[str, int] = {}  # filled as entities are asked for
-        self.by_bounds = {(start, end): id for start, end, _, id in group.attrs["ents"] if id}
-        self.by_head: dict[int, list[tuple[int, int, str]]] = {}  # by token
-        self.by_token: dict[int, str] = {}
+        self._spans, self._offsets = stored_spans(group), record_offsets(group)
+        self._ids = [group.doc.vocab.strings[span.id] for span in self._spans]
         self._names: Names | None = None
-        spans, offsets = list(group), record_offsets(group)
-        for i, (span, (start, end, _)) in enumerate(zip(spans, offsets, strict=True)):
-            self.members.setdefault(span.id_, []).append(i)
-            self.by_bounds[start, end] = span.id_
-            self.by_head.setdefault(group.attrs["heads"][i], []).append((start, end, span.id_))
-        # Where merging has made mentions equally long, the one that was longest is the token.
-        lengths = [
-            (-len(span), end - start) for span, (start, end, _) in zip(spans, offsets, strict=True)
-        ]
+        self.members: dict[str, list[int]] = {}
+        for i, id in enumerate(self._ids):
+            self.members.setdefault(id, []).append(i)
+        kinds = map(main_rank, self.attrs["kinds"], self.attrs["possessive"])
+        ranks = [(rank, x.start, x.end) for rank, x in zip(kinds, self._spans, strict=True)]
+        self.mains = {id: min(each, key=ranks.__getitem__) for id, each in self.members.items()}
+
+    @cached_property
+    def by_bounds(self) -> dict[tuple[int, int], str]:
+        ents = {(start, end): id for start, end, _, id in self.attrs["ents"] if id}
+        return ents | {x[:2]: id for x, id in zip(self._offsets, self._ids, strict=True)}
+
+    @cached_property
+    def by_head(self) -> dict[int, list[tuple[int, int, str]]]:
+        """By its token."""
+        headed: dict[int, list[tuple[int, int, str]]] = {}
+        for head, (start, end, _), id in zip(
+            self.attrs["heads"], self._offsets, self._ids, strict=True
+        ):
+            headed.setdefault(head, []).append((start, end, id))
+        return headed
+
+    @cached_property
+    def by_token(self) -> dict[int, str]:
+        """Where merging has made mentions equally long, the one that was longest is the token."""
+        spans, ids = self._spans, dict[int, str]()
+        pairs = zip(spans, self._offsets, strict=True)
+        lengths = [(span.start - span.end, end - start) for span, (start, end, _) in pairs]
         for i in sorted(range(len(spans)), key=lengths.__getitem__):
-            self.by_token.update(dict.fromkeys(range(spans[i].start, spans[i].end), spans[i].id_))
+            ids.update(dict.fromkeys(range(spans[i].start, spans[i].end), self._ids[i]))
+        return ids
 
     def names(self, doc: Doc) -> Names:
-        from ..tagging import tagged
+        from ..tagging import names_in
 
-        self._names = self._names or Names(tagged(read_record(doc)))
+        self._names = self._names or names_in(doc)
         return self._names
 
     def is_of(self, group: SpanGroup) -> bool:
@@ -115,16 +132,7 @@ def _record(doc: Doc) -> tuple[SpanGroup, _Index]:
 
 
 def _entity(group: SpanGroup, index: _Index, id: str) -> Entity:
-    attrs, members = group.attrs, index.members[id]
-    if id not in index.mains:
-        mentions = [
-            Mention(
-                span.start, span.end, id, kind=attrs["kinds"][i], possessive=attrs["possessive"][i]
-            )
-            for i, span in ((i, group[i]) for i in members)
-        ]
-        index.mains[id] = members[mentions.index(main_mention(mentions))]
-    main = group[index.mains[id]]
+    attrs, main = group.attrs, group[index.mains[id]]
     link = link_details(attrs["links"][id]) if id in attrs["links"] else LinkDetails()
     details = link.url, link.confidence, link.candidates, link.qid, link.description
     return Entity(id, main, main.label_, main.kb_id_, *details, group, index)
@@ -162,6 +170,8 @@ def token_entity(token: Token) -> Entity | None:
 
 
 def resolved_text(doc: Doc) -> str:
-    from ..resolve import resolve
+    from ..resolve.editor import Editor
+    from ..resolve.whole import rewrite
 
-    return resolve(doc).text
+    _, index = _record(doc)
+    return rewrite(Editor(index.names(doc)))[0]

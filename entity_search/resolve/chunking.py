@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..crossdoc.named import true_names
 from ..errors import InputError
+from ..tagging import names_in
 from ..text.document import Document, Mention
 from .cuts import Cuts
 from .editor import MIN_CONFIDENCE, Editor
@@ -46,7 +47,7 @@ def chunks(
         raise InputError("chunks takes bounds or max_chars, but not both")
     if max_chars is not None and not (isinstance(max_chars, Integral) and max_chars > 0):
         raise InputError(f"max_chars must be a whole number from 1 up, not {max_chars!r}")
-    chunker = _Chunker(Editor(doc, min_confidence, keep_quotations))
+    chunker = _Chunker(Editor(names_in(doc), min_confidence, keep_quotations))
     if bounds is None:
         return list(chunker.cut(max_chars or MAX_CHARS))
     return [chunker.chunk(*_checked(each, len(chunker.text))) for each in bounds]

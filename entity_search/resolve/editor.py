@@ -2,23 +2,18 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..english.lexicon import PRONOUNS, TITLES
 from ..errors import InputError
 from ..names.display import DisplayName, Names
 from ..names.display.proper import is_person, proper_name
 from ..names.parts import folded, is_short_for, parse_name
-from ..tagging import tagged
-from ..text.document import Document, Mention
+from ..text.document import Mention
 from . import places
 from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
-MIN_CONFIDENCE = 0.85  # on the dev splits, 90% of pronouns are right with two points to spare
+MIN_CONFIDENCE = 0.9  # on dev, each model has 90% of pronouns right, with two points to spare
 _I = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun == PRONOUNS["i"])
 
 
@@ -28,14 +23,15 @@ def check_confidence(value: object) -> None:
 
 
 class Editor:
-    def __init__(self, doc: "Doc | Document", min_confidence: float, keep_quotations: bool) -> None:
+    def __init__(
+        self, names: Names, min_confidence: float = MIN_CONFIDENCE, keep_quotations: bool = False
+    ) -> None:
         check_confidence(min_confidence)
-        if not isinstance(doc, Document):
-            from ..spacy_io.reading import read_record
-
-            doc = read_record(doc)
-        self.text, self.names = doc.text, Names(tagged(doc))
-        self.phrases = self.names.phrases
+        self.names, self.phrases, self.text = (
+            names,
+            names.phrases,
+            names.phrases.prose.original.text,
+        )
         self._min_confidence, self._keep_quotations = min_confidence, keep_quotations
 
     def entities(self, mentions: Iterable[Mention]) -> tuple[NamedEntity, ...]:
@@ -121,7 +117,13 @@ class Editor:
             return None
         if self._keep_quotations and self.phrases.tokens.quotes[mention.start] >= 0:
             return None
-        return self.names.of(mention.entity)
+        is_sure = self._confidence(mention) >= self._min_confidence
+        return self.names.of(mention.entity) if is_sure else None
+
+    def _confidence(self, mention: Mention) -> float:
+        """The name that is copied may be a fuller one, which is less surely of the entity."""
+        name = self.names.of(mention.entity)
+        return min(mention.entity_confidence, name.confidence if name else 0)
 
     def _replacement(self, mention: Mention, start: int, end: int, text: str) -> Replacement | None:
         """Of the words from `start` to `end`, unless they hold more than prose, or a word beside
@@ -139,7 +141,7 @@ class Editor:
             text = text.removesuffix(".")
         space = " " * self.text[first - 1 : first].isalnum()  # "get'em"
         text = space + self._with_capitals(text, mention, start, end)
-        return Replacement(first, last, text, mention.entity, mention.entity_confidence)
+        return Replacement(first, last, text, mention.entity, self._confidence(mention))
 
     def _with_capitals(self, text: str, mention: Mention, start: int, end: int) -> str:
         """Those of the words that it replaces. But "eBay" and a tool called "grep" get none."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..tagging import names_in
 from ..text.document import Document
 from .editor import MIN_CONFIDENCE, Editor
-from .edits import Replacement, Resolved, rewritten
+from .edits import Edit, Replacement, Resolved, rewritten
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -23,10 +24,15 @@ def resolve(
 
     With `nominals`, definite descriptions of an entity that has a proper name give way too.
     """
-    editor = Editor(doc, min_confidence, keep_quotations)
-    replacements = _replacements(editor, nominals, once_per_sentence)
-    text, edits = rewritten(editor.text, (0, len(editor.text)), replacements)
+    editor = Editor(names_in(doc), min_confidence, keep_quotations)
+    text, edits = rewrite(editor, nominals, once_per_sentence)
     return Resolved(text, edits, editor.entities(editor.phrases.mentions))
+
+
+def rewrite(
+    editor: Editor, nominals: bool = False, once: bool = False
+) -> tuple[str, tuple[Edit, ...]]:
+    return rewritten(editor.text, (0, len(editor.text)), _replacements(editor, nominals, once))
 
 
 def _replacements(editor: Editor, nominals: bool, once: bool) -> Iterator[Replacement]:

@@ -125,15 +125,17 @@ def _mention(document: Document, span: Span, head: int | None, entity: str, key:
 
 def _add_mentions(document: Document, record: SpanGroup) -> None:
     attrs, words_at = record.attrs, document.words_at
-    for i, (span, offsets) in enumerate(zip(record, record_offsets(record), strict=True)):
-        start, end, head = offsets
+    columns = (attrs[key] for key in ("names", *PER_MENTION.values()))
+    for span, (start, end, head), name, *values in zip(
+        record, record_offsets(record), *columns, strict=True
+    ):
         mention = Mention(
             *words_at(start, end),
             span.id_,
             span.label_,
             span.kb_id_,
             head=words_at(head, head)[0],
-            name=attrs["names"][i] and words_at(*attrs["names"][i]),
-            **{field: attrs[key][i] for field, key in PER_MENTION.items()},
+            name=name and words_at(*name),
+            **dict(zip(PER_MENTION, values, strict=True)),
         )
         document.mentions.append(mention)

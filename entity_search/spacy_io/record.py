@@ -8,7 +8,7 @@ from spacy.tokens import Doc, SpanGroup
 from ..errors import InputError
 from ..files.storage import check_format
 from . import CLUSTER_PREFIX, KEY, RECORD_FORMAT
-from .stored_spans import covering, stored_spans
+from .stored_spans import are_in_place, covering, stored_spans
 from .upgrades import upgrade
 
 CLUSTER_KEY = re.compile(rf"{CLUSTER_PREFIX}\d+")
@@ -51,7 +51,7 @@ def mended_record(doc: Doc) -> SpanGroup:
             f"doc.spans[{KEY!r}] was edited, so it no longer fits its attrs; "
             "edit a copy, or run entity_search again"
         )
-    if all(span.is_in_place(doc) for span in stored_spans(group)):
+    if all(are_in_place(stored_spans(group), doc)):
         return group
     offsets = record_offsets(group)
     heads = [covering(doc, head, head + 1).start for _, _, head in offsets]

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import InputError
 from . import KEY
+from .splitting import token_bounds
 
 
 class StoredSpan(NamedTuple):
@@ -19,21 +20,31 @@ class StoredSpan(NamedTuple):
     start_char: int
     end_char: int
 
-    def is_in_place(self, doc: Doc) -> bool:
-        if not 0 <= self.start < self.end <= len(doc):
-            return False
-        last = doc[self.end - 1]
-        return (doc[self.start].idx, last.idx + len(last)) == (self.start_char, self.end_char)
-
     def moved(self, doc: Doc) -> Span:
         found = covering(doc, self.start_char, self.end_char)
         return Span(doc, found.start, found.end, self.label, kb_id=self.kb_id, span_id=self.id)
 
 
 def stored_spans(group: SpanGroup) -> list[StoredSpan]:
-    """From the group's bytes, since it refuses to give a span that lies past the last token."""
-    packed = srsly.msgpack_loads(group.to_bytes())["spans"]
-    return [StoredSpan(*struct.unpack(">QQQllll", span)) for span in packed]
+    try:
+        return [
+            StoredSpan(x.id, x.kb_id, x.label, x.start, x.end, x.start_char, x.end_char)
+            for x in group
+        ]
+    except IndexError:  # one lies past the last token, and only the group's bytes tell of it
+        packed = srsly.msgpack_loads(group.to_bytes())["spans"]
+        return [StoredSpan(*struct.unpack(">QQQllll", span)) for span in packed]
+
+
+def are_in_place(spans: list[StoredSpan], doc: Doc) -> list[bool]:
+    """Whether each one's tokens still have its characters."""
+    starts, ends = (offsets.tolist() for offsets in token_bounds(doc))
+    return [
+        0 <= x.start < x.end <= len(starts)
+        and starts[x.start] == x.start_char
+        and ends[x.end - 1] == x.end_char
+        for x in spans
+    ]
 
 
 def covering(doc: Doc, start: int, end: int) -> Span:

@@ -5,7 +5,7 @@ from typing import Any
 from spacy.tokens import SpanGroup
 
 from . import RECORD_FORMAT
-from .stored_spans import stored_spans
+from .stored_spans import are_in_place, stored_spans
 from .tokenizer import cut_words, doc_words, tokenize
 
 
@@ -13,14 +13,14 @@ def upgrade(group: SpanGroup) -> None:
     """Format 1 has no words, tags, sentences or turns. Its first release stored less still."""
     doc, attrs, n_mentions = group.doc, group.attrs, len(group.attrs["heads"])
     spans = stored_spans(group)
-    words = doc_words(doc)
-    if "offsets" in attrs or not all(span.is_in_place(doc) for span in spans):  # retokenised
+    words, in_place = doc_words(doc), are_in_place(spans, doc)
+    if "offsets" in attrs or not all(in_place):  # retokenised
         bounds = attrs.get("offsets") or [(span.start_char, span.end_char) for span in spans]
         words = cut_words(tokenize("", doc.text), (edge for x in bounds for edge in x[:2]))
     missing: dict[str, Any] = {
         "head_offsets": [
-            doc[head].idx if span.is_in_place(doc) else span.end_char - 1
-            for span, head in zip(spans, attrs["heads"], strict=False)
+            doc[head].idx if stays else span.end_char - 1
+            for span, head, stays in zip(spans, attrs["heads"], in_place, strict=False)
         ],
         "names": [None] * n_mentions,
         "plural": [False] * n_mentions,

@@ -14,7 +14,7 @@ PERSON_TYPES = ("PERSON", "PER")
 NAMED_TYPES = (*PERSON_TYPES, "PLACE", "LOC", "GPE", "FAC", "ORGANIZATION", "ORG")  # as a rule
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mention:
     """Positions count the document's words. An empty string means "not annotated"."""
 
@@ -207,5 +207,8 @@ def in_order(mentions: Iterable[_Spanned]) -> list[_Spanned]:
 
 def main_mention(mentions: Sequence[Mention]) -> Mention:
     """What best stands for an entity: its first name, else nominal, else pronoun."""
-    ranks = {"name": 0, "pronoun": 2}
-    return min(mentions, key=lambda m: (ranks.get(m.kind, 1), m.possessive, m.start, m.end))
+    return min(mentions, key=lambda m: (*main_rank(m.kind, m.possessive), m.start, m.end))
+
+
+def main_rank(kind: str, possessive: bool) -> tuple[int, bool]:
+    return {"name": 0, "pronoun": 2}.get(kind, 1), possessive

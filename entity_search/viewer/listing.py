@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ..names.display import Names
-from ..tagging import tagged
+from ..tagging import names_in
 from ..text.document import Document, LinkDetails, Mention
 
 _MAX_NAME = 60  # characters
@@ -20,7 +19,7 @@ class Listed(NamedTuple):
 
 def by_prominence(document: Document) -> list[Listed]:
     """Most mentions first; then linked entities, named ones and the order of the text."""
-    names, entities = Names(tagged(document)), []
+    names, entities = names_in(document), []
     for entity, mentions in document.entities().items():
         name = clip(names.label(entity))
         link = next((m.link for m in mentions if m.link), "")

@@ -116,3 +116,11 @@ def test_its_own_chunks_fit_and_leave_nothing_out(markup):
 def test_a_wrong_length_is_named(bounds, max_chars):
     with pytest.raises(InputError, match="max_chars"):
         chunks(marked_doc("[Orla|1] won."), bounds, max_chars=max_chars)
+
+
+def test_an_edit_is_as_doubtful_as_the_fuller_name_that_it_copies():
+    doc = marked_doc("[Orla Venn|1 .7] won. [Venn|1] sang. [Venn|1] left.")
+    last = [(doc.text.rindex("Venn"), len(doc.text))]
+    [edit] = chunks(doc, last, min_confidence=0.6)[0].edits
+    assert (edit.text, edit.confidence) == ("Orla Venn", 0.7)
+    assert not chunks(doc, last)[0].edits

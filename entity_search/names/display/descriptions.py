@@ -14,7 +14,10 @@ _DETERMINING_TAGS = frozenset({"DT", "PRP$", "POS", "CD"})
 
 def by_merit(phrases: Phrases, mentions: list[Mention]) -> list[Mention]:
     """The surest with the commonest head first; but a headline's "man" gives way to "a man"."""
-    heads = {m: phrases.lower[head_of(m)] for m in mentions if head_of(m) not in phrases.addresses}
+    mentions = [m for m in mentions if head_of(m) not in phrases.addresses]
+    if len(mentions) < 2:
+        return mentions
+    heads = {m: phrases.lower[head_of(m)] for m in mentions}
     counts = Counter(heads.values())
     determined = {head for m, head in heads.items() if phrases.lower[m.start] in DETERMINERS}
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from ...english.given_names import GIVEN_NAMES
@@ -22,6 +23,7 @@ class DisplayName(NamedTuple):
     plural: bool  # it takes a plural verb
     proper: bool = False
     article: str = ""  # of a proper name, with its space
+    confidence: float = 1.0  # that these words are of the entity: the best of their mentions'
 
     @property
     def text(self) -> str:
@@ -47,7 +49,7 @@ class Names:
     def of(self, entity: str) -> DisplayName | None:
         """None if the entity has nothing but pronouns, clauses and quantified phrases."""
         if entity not in self._names:
-            names = map(self._copied, self._candidates(entity))
+            names = starmap(self._copied, self._candidates(entity))
             self._names[entity] = next(filter(None, names), None)
         return self._names[entity]
 
@@ -124,15 +126,16 @@ class Names:
         for m in mentions:
             if m.kind == "name" and head_of(m) not in phrases.addresses:
                 named.setdefault(proper_name(phrases, m).lower(), []).append(m)
+        if not named:
+            return []
+        nominals = (m for m in mentions if m.kind == "nominal")
         nouns = Counter(
-            phrases.text(m.start, head_of(m) + 1).removeprefix("the ")
-            for m in mentions
-            if named and m.kind == "nominal"
+            phrases.text(m.start, head_of(m) + 1).removeprefix("the ") for m in nominals
         )
         names = [each for name, each in named.items() if name and nouns[name] <= len(each)]
         return [each for each in names if any(map(_is_sure, each))] or names
 
-    def _candidates(self, entity: str) -> Iterator[Mention]:
+    def _candidates(self, entity: str) -> Iterator[tuple[Mention, float]]:
         """The best first: the fullest form of its usual name; then the surest description."""
         phrases, names = self.phrases, self.proper_names(entity)
         if names:
@@ -140,24 +143,26 @@ class Names:
             fuller = [name for name in names if self.spells_out(name, names[usual][0])]
             usual = max(fuller or [usual], key=lambda name: len(names[name]))
             for name in sorted(names, key=lambda name: (name != usual, -len(names[name]))):
-                yield usual_mention(phrases, names[name])
+                confidence = max(mention.entity_confidence for mention in names[name])
+                yield usual_mention(phrases, names[name]), confidence
         mentions = phrases.entities.get(entity, ())
-        yield from by_merit(phrases, [m for m in mentions if m.kind == "nominal" and _is_sure(m)])
+        nominals = [m for m in mentions if m.kind == "nominal" and _is_sure(m)]
+        yield from ((m, m.entity_confidence) for m in by_merit(phrases, nominals))
 
     def _is_personal(self, mentions: list[Mention]) -> bool:
         """As "Orla Venn" is, and "the Bishop of Holt" is not."""
         return is_person(self.phrases, mentions[0]) and not article(self.phrases, mentions[0])
 
-    def _copied(self, mention: Mention) -> DisplayName | None:
+    def _copied(self, mention: Mention, confidence: float) -> DisplayName | None:
         phrases, is_name = self.phrases, mention.kind == "name"
         is_several = is_coordination(phrases, mention)
         if is_several or not is_name:
             words, plural = description(phrases, mention), is_several or mention.plural
-            return DisplayName(words, mention, plural, is_name) if words else None
+            return DisplayName(words, mention, plural, is_name, "", confidence) if words else None
         words = proper_name(phrases, mention)
         is_plural_acronym = words[-1] == "s" and words[-3:-1].isupper()  # "NGOs"
         plural = is_plural_acronym or (mention.plural and words[-1] in "sS") or " et al" in words
-        return DisplayName(words, mention, plural, True, article(phrases, mention))
+        return DisplayName(words, mention, plural, True, article(phrases, mention), confidence)
 
 
 def _is_sure(mention: Mention) -> bool:

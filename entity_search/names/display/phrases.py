@@ -133,6 +133,9 @@ class Phrases:
         if kind == "name" and self._is_common_noun(mention, head):
             kind = "nominal"
         plural = mention.plural or tag in ("NNS", "NNPS")
+        stored = mention.head, mention.kind, mention.possessive, mention.plural
+        if (head, kind, possessive, plural) == stored:  # as most are, and a copy is dear
+            return mention
         return replace(mention, head=head, kind=kind, possessive=possessive, plural=plural)
 
     def _head(self, mention: Mention) -> int:
