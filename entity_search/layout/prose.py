@@ -1,7 +1,7 @@
 """A document as plain prose, and the way back to its own words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..text.document import Document, Ent, Mention, in_order
@@ -39,7 +39,8 @@ class Prose:
     def __init__(self, original: Document, *, as_it_is: bool = False) -> None:
         """With `as_it_is` every word is read, as it must be where the mentions are given."""
         self.original = self.document = original
-        self.firsts, self.ends = list(range(len(original))), list(range(1, len(original) + 1))
+        self.firsts: Sequence[int] = range(len(original))
+        self.ends: Sequence[int] = range(1, len(original) + 1)
         self._visible = Visible("")
         self._start_chars, self._end_chars = original.starts, original.ends  # in the visible text
         if as_it_is:

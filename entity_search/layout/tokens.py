@@ -8,7 +8,7 @@ import numpy as np
 
 from ..text.arrays import Ints, ints
 from ..text.document import Document, word_speakers
-from ..text.tokens import JOINED, PARAGRAPH, SPACE, Tokens, plain
+from ..text.tokens import JOINED, PARAGRAPH, SPACE, Tokens, per_spelling, plain
 from .line_ends import meant_line_starts
 from .quotation_marks import quoted_stretches
 
@@ -18,7 +18,7 @@ _BLANK_LINE = re.compile("\n[^\n]*\n|\r[^\r\n]*\r|[\u2029\f]")
 def tokens_of(document: Document, paragraph_starts: Iterable[int] = ()) -> Tokens:
     """`paragraph_starts` are words that open one, besides those that the line ends show."""
     text, starts, ends = document.text, document.starts, document.ends
-    words = [plain(word) for word in document.words]
+    words = per_spelling(plain, document.words)
     for i in document.literals:
         words[i] = words[i].strip("` ") or "`"
     gaps = ints(_gap(text[end:start]) for end, start in zip([0, *ends], starts, strict=False))

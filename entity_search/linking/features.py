@@ -28,7 +28,7 @@ from .spellings import Name, Named
 from .topics import TopicFit
 from .usage import Usage, Usages
 
-_MERE_WORD = -4.5  # the logit that Wikipedia has a page for a mention
+_MERE_WORD = -3.0  # the logit that Wikipedia has a page for a mention
 _UNKNOWN_FIT = 0.25  # of an entry without a type
 _UNSEEN = 0.3  # the weight of an entry whose other name words are not in the text
 _FLOOR = 0.05  # so that no one factor rules a candidate out
@@ -76,7 +76,7 @@ def describe_candidates(
     entries = [[each.entry for each in candidates] for candidates in found]
     context, doubts, others = Context(named), Doubts(named, names, found), _Others(names, entries)
     usages, appearances = Usages(named, names, found), Appearances(named)
-    rows = []
+    rows, n_done = np.empty((sum(map(len, found)), len(LOOKUP_FEATURES)), np.float32), 0
     for name, candidates in zip(names, found, strict=True):
         if not candidates:
             continue
@@ -94,8 +94,8 @@ def describe_candidates(
         for each, fit, rivalry in zip(candidates, fits, _rivalries(fits), strict=True):
             doubt, coherence = doubts.of(name, each), others.coherence(name, each.entry)
             own = *fit.spelling, *fit.prior, *fit.context, *rivalry, *doubt, *coherence
-            rows.append(own + shared)
-    return entries, np.array(rows, np.float32).reshape(-1, len(LOOKUP_FEATURES))
+            rows[n_done], n_done = own + shared, n_done + 1
+    return entries, rows
 
 
 def _is_worth_looking_up(kb: KnowledgeBase, named: Named, name: Name) -> bool:

@@ -101,7 +101,8 @@ class Topics:
     def _surroundings(self, named: Named, names: Sequence[Name]) -> tuple[Floats, Floats]:
         """For each name, the words near its first mention and those around it, less its own."""
         numbers = ints([0, *(self._numbers.get(word, 0) for word in named.tokens.lower)])
-        sums = self._rows[numbers].cumsum(0, dtype=np.int32)
+        sums = self._rows[numbers]
+        sums.cumsum(0, out=sums)
         firsts = [name.mentions[0] for name in names]
         starts, ends = named.spans[firsts].T
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from ..errors import InputError
 from ..text.arrays import Floats, log_softmax
 from ..text.document import KINDS
-from ..text.tokens import Tokens
+from ..text.tokens import Tokens, per_spelling
 from .codes import N_DETERMINERS, N_ROLES
 from .reading import Grammar
 
@@ -39,10 +40,10 @@ class Classifier:
 
     def of_strings(self, rows: Iterable[Sequence[str]]) -> Floats:
         index, weights = self._lookup
-        places = np.array([[index.get(string, -1) for string in row] for row in rows])
-        if not len(places):
-            return np.zeros((0, len(self.biases)), np.float32)
-        return log_softmax(weights[places].sum(1) + self.biases)
+        rows, scores = iter(rows), [np.zeros((0, len(self.biases)), np.float32)]
+        while places := [[index.get(x, -1) for x in row] for row in islice(rows, _BATCH)]:
+            scores.append(weights[places].sum(1))
+        return log_softmax(np.concatenate(scores) + self.biases)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         vocabulary = np.frombuffer("\0".join(self.vocabulary).encode(), np.uint8)
@@ -56,7 +57,7 @@ class Classifier:
 
 def word_features(tokens: Tokens, grammar: Grammar, profiles: np.ndarray) -> Iterator[list[str]]:
     """What a mention's own words and neighbours say of its type."""
-    lower = [word[:24].replace("\0", "") for word in tokens.lower] + [""]
+    lower = per_spelling(lambda word: word[:24].replace("\0", ""), tokens.lower) + [""]
     columns = (profiles[name].tolist() for name in ("start", "end", "head", "governor", "kind"))
     return (
         [

@@ -17,7 +17,7 @@ from ..english.lexicon import FUNCTION_WORDS, LOWER_LEGAL_FORMS, PARTICLES, PRON
 from ..kb.entries import Probe
 from ..kb.store import KnowledgeBase
 from ..names.keys import name_key
-from ..text.arrays import Bools, Ints
+from ..text.arrays import Bools, Floats, Ints
 from ..text.document import NAMED_TYPES, PERSON_TYPES
 from ..text.tokens import Tokens
 from .possessive_names import ENDING, keeps_its_ending
@@ -26,11 +26,19 @@ _MAX_WORDS = 10
 _WELL_KNOWN = 0.9  # the share of entities that are less popular
 _MIN_LIST = 3  # one-word places side by side that are a list, and not one name
 _NEAR = 12  # words
+_MIN_PROPER_SHARE = 0.003
 _MAX_CACHED = 100_000
 _NEVER = FUNCTION_WORDS | PRONOUNS.keys()
 # What joins a known name to the rest of a longer one. "Bank of" may stand before a whole name.
 _JOINTS_BEFORE = PARTICLES | {ENDING, "-", "&"}
 _JOINTS_AFTER = _JOINTS_BEFORE | {"of", "for"}
+
+
+class Tags(NamedTuple):
+    """The encoder's, for each word of a window."""
+
+    likeliest: list[str]
+    proper_shares: Floats  # the probability of a proper noun
 
 
 class _Found(NamedTuple):
@@ -98,15 +106,16 @@ class Gazetteer:
         self._probes: dict[str, Probe] = {}  # by spelling
 
     def __call__(
-        self, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints, tagged: Ints
+        self, tokens: Tokens, window: Window, tags: Tags, segments: Ints, tagged: Ints
     ) -> Ints:
         """Rows (start, end) in the window, in order and without overlaps.
 
         `tagged` has such rows for the names that the encoder has tagged.
         """
-        passage = _Passage.of(tokens, window, tags, segments)
+        passage = _Passage.of(tokens, window, tags.likeliest, segments)
         chosen: list[_Found] = []
-        for found in sorted(self._matches(passage), key=lambda x: (x.start, -x.end)):
+        matches = self._matches(passage, self._starts(passage, tags.proper_shares))
+        for found in sorted(matches, key=lambda x: (x.start, -x.end)):
             if (not chosen or found.start >= chosen[-1].end) and (
                 name := self._name(passage, found)
             ):
@@ -118,12 +127,18 @@ class Gazetteer:
         stands_anywhere = np.array([found.stands_anywhere for found in whole], bool)
         return spans[stands_anywhere | ~_are_parts(spans, tagged)]
 
-    def _matches(self, passage: _Passage) -> Iterator[_Found]:
+    def _starts(self, passage: _Passage, proper_shares: Floats) -> list[int]:
+        """Most words are plainly no part of a name, and only a user's record is sought there."""
+        places = list(range(len(passage.words)))
+        if not self._kb.may_have_own_records:
+            may_be_proper = (proper_shares > _MIN_PROPER_SHARE).tolist()
+            places = [i for i in places if may_be_proper[i] or passage.words[i][:1].isupper()]
+            places = [i for i in places if passage.is_proper(i) or passage.is_careless(i)]
+        return [i for i in places if _may_be_edge(passage.words[i])]
+
+    def _matches(self, passage: _Passage, starts: list[int]) -> Iterator[_Found]:
         """Each phrase grows by a word for as long as some name begins so."""
         n_words, segments = len(passage.tags), passage.segments
-        starts = [i for i, word in enumerate(passage.words) if _may_be_edge(word)]
-        if not self._kb.may_have_own_records:
-            starts = [i for i in starts if passage.is_proper(i) or passage.is_careless(i)]
         for length in range(1, _MAX_WORDS + 1):
             spellings = [passage.text(start, start + length) for start in starts]
             growing = []

@@ -12,7 +12,7 @@ from ..text.arrays import Floats, Ints
 from ..text.document import Document, Mention
 from ..text.tokens import Tokens
 from .draft import Draft
-from .gazetteer import Gazetteer
+from .gazetteer import Gazetteer, Tags
 from .name_tagging import Tagged, tag_names
 from .own_spans import OwnSpans, Scored, only_given, with_found
 from .quoted_spans import paired_marks, with_paired_marks
@@ -105,9 +105,9 @@ class Proposer:
     def _detected(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         """The encoder's mentions, fitted to the names of each source: the surest source first."""
         segments = self._segments[window.start : window.end]
-        tags = [self.encoder.tags[i] for i in words.tag.argmax(1).tolist()]
+        tags = self._tags(words)
         detected = detect(words, required, _within(window, self._labels), segments)
-        draft = Draft(words, tags, len(required), *detected)
+        draft = Draft(words, tags.likeliest, len(required), *detected)
 
         tagged, names = self._tagged(words, window)
         known = _apart_from(required, self._known(window, tags, segments, names))
@@ -122,7 +122,12 @@ class Proposer:
         spans = with_paired_marks(draft.spans, len(required), self._marks_within(window, segments))
         return Proposals(spans, draft.confidences, names, _no_classes(spans), tagged)
 
-    def _known(self, window: Window, tags: Sequence[str], segments: Ints, tagged: Ints) -> Ints:
+    def _tags(self, words: WordScores) -> Tags:
+        labels, odds = self.encoder.tags, np.exp(words.tag - words.tag.max(1, keepdims=True))
+        proper_odds = odds[:, [label in _PROPER_TAGS for label in labels]].sum(1)
+        return Tags([labels[i] for i in odds.argmax(1).tolist()], proper_odds / odds.sum(1))
+
+    def _known(self, window: Window, tags: Tags, segments: Ints, tagged: Ints) -> Ints:
         gazetteer = self.sources.gazetteer
         return gazetteer(self.tokens, window, tags, segments, tagged) if gazetteer else tagged[:0]
 

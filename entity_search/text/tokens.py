@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Tokens:
 
     @cached_property
     def lower(self) -> list[str]:
-        return [word.lower() for word in self.words]
+        return per_spelling(str.lower, self.words)
 
     @cached_property
     def paragraphs(self) -> Ints:
@@ -73,8 +74,16 @@ class Tokens:
 
     @cached_property
     def _spaced(self) -> list[str]:
-        pairs = zip(self.words, self.gaps.tolist(), strict=True)
-        return [word if gap == JOINED else f" {word}" for word, gap in pairs]
+        spaced = per_spelling(" {}".format, self.words)
+        for i in np.flatnonzero(self.gaps == JOINED).tolist():
+            spaced[i] = self.words[i]
+        return spaced
+
+
+def per_spelling(function: Callable[[str], str], words: list[str]) -> list[str]:
+    """Like `map`, but equal words share one result, which spares a book much memory."""
+    results = {word: function(word) for word in set(words)}
+    return list(map(results.__getitem__, words))
 
 
 def without_surrogates(text: str) -> str:

@@ -121,7 +121,7 @@ def test_a_ligature_is_read_as_its_letters():
 def test_each_word_of_the_prose_is_where_it_says(parts, is_markdown):
     text = "".join(parts)
     prose = Prose(tokenize("", text, "markdown" * is_markdown))
-    assert prose.firsts == sorted(prose.firsts) and prose.ends == sorted(prose.ends)
+    assert [*prose.firsts] == sorted(prose.firsts) and [*prose.ends] == sorted(prose.ends)
     for i, word in enumerate(prose.document.words):
         own = text[slice(*prose.characters(i, i + 1))]
         assert word and re.sub(r"[-\s]", "", own) == re.sub(r"[-\s]", "", word)
