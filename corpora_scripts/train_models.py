@@ -3,7 +3,7 @@
     python corpora_scripts/train_models.py CORPORA HELD_OUT_KB [--model large]
 
 CORPORA holds the corpora that docs/training.md lists. HELD_OUT_KB comes from
-`build_bundled_kb.py --held-out`. The large model needs an accurate one in the output folder. The
+`build_bundled_kb.py --held-out`. The other models need an accurate one in the output folder. The
 name taggers' labels need spaCy's en_core_web_trf.
 """
 
@@ -53,10 +53,12 @@ def main(
     rebuild = Rebuild(corpora, held_out_kb, work, None if anew else start, n_epochs, length, texts)
     for name in model or MODELS:
         encoder = rebuild.starting_encoder(name) if keep_encoder else rebuild.encoder(name)
-        if name == "large":
-            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
+        if name == "accurate":
+            built = rebuild.student(encoder, name, None)
+        elif name == "fast":
+            built = rebuild.student(encoder, name, Model.load(output / "accurate").linker)
         else:
-            built = rebuild.student(encoder, name)
+            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
         write_files(built.to_files(), output / name)
 
 

@@ -13,32 +13,45 @@ from entity_search.text.arrays import Bools
 from entity_search.training.confidence import joined, labelled_paths, regression
 from entity_search.training.search_spaces import SearchSpace
 
-_OFFSETS = dict.fromkeys(("bias", "is_he_or_she", "is_it", "is_they"), 0.0)
+_KINDS = ("is_he_or_she", "is_it", "is_they", "is_name", "is_nominal")
+_OFFSETS = dict.fromkeys(("bias", *_KINDS, "has_name", "same_name"), 0.0)
 _OFFSETS["acts_on_itself"] = PRIOR["acts_on_itself"]
-_OF_PEOPLE = [FEATURES.index("is_he_or_she"), FEATURES.index("is_they")]
-_RISING = "least_share path_shares least_mass path_masses own_share same_head".split()
-_RISING += "shares_a_name_word found namer_found type_fit gender_fit namer_share reach".split()
+_RISING = """
+    least_share path_shares least_mass path_masses own_share same_head shares_a_name_word same_name
+    same_string same_link found namer_found type_fit gender_fit namer_share reach
+    """.split()
+_FALLING = ("outer_mass", "rival_pronouns", "rival_nouns")
+_IN_NEWS = ("is_name", "is_nominal")  # TNE marks only some pronouns, and those are the easy ones
+_IN_NOVELS = (*_IN_NEWS, "is_he_or_she", "is_they")
 
 
 def confidence_trees(model: Model, held_back: Sequence[SearchSpace]) -> Ranker:
     """They need far more text than is annotated, so this is model-labelled."""
-    directions = [int(name in _RISING) for name in FEATURES]
+    directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
     objective = {"objective": "binary", "monotone_constraints": directions}
-    boosting = Boosting(n_trees=150, depth=4, rate=0.1, min_rows=100)
+    boosting = Boosting(n_trees=150, depth=5, rate=0.1, min_rows=100)
     rows, is_right = joined(labelled_paths(model, space) for space in held_back)
     return boosting.fit(rows, is_right, FEATURES, objective)
 
 
 def with_rescaled_confidences(
-    model: Model, trees: Ranker, gold: Sequence[SearchSpace], novels: Sequence[SearchSpace] = ()
+    model: Model,
+    trees: Ranker,
+    gold: Sequence[SearchSpace],
+    novels: Sequence[SearchSpace] = (),
+    news: Sequence[SearchSpace] = (),
 ) -> Model:
     """A model agrees more with its teacher than with annotators, who have the last word.
 
-    The two differ most on pronouns, so each kind of those has an offset of its own. `novels` are
-    in another scheme, which marks little but people.
+    Each kind of mention has an offset of its own. `novels` and `news` mark only some mentions.
     """
-    parts = [labelled_paths(model, space) for space in gold]
-    rows, is_right = joined(parts + [_paths_of_people(model, space) for space in novels])
+    rows, is_right = joined(
+        [
+            *(labelled_paths(model, space) for space in gold),
+            *(_marked_paths(model, space, _IN_NOVELS) for space in novels),
+            *(_marked_paths(model, space, _IN_NEWS) for space in news),
+        ]
+    )
     columns = [FEATURES.index(name) for name in _OFFSETS]
     scores = np.column_stack([trees.bind(FEATURES)(rows), rows[:, columns]])
     weights = regression(scores, is_right, {"scale": 1.0, **_OFFSETS})
@@ -46,9 +59,10 @@ def with_rescaled_confidences(
     return replace(model, calibrator=Calibrator(trees.mixed(scale, weights)))
 
 
-def _paths_of_people(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
-    """Each "he", "she" and "they" that gold marks, if it marks the namer too."""
+def _marked_paths(model: Model, space: SearchSpace, kinds: Sequence[str]) -> tuple[Paths, Bools]:
+    """Each mention of those kinds that gold marks, if it marks the namer too."""
     found, is_right = labelled_paths(model, space)
     is_marked = np.array([gold is not None for gold in space.document.gold_mentions])
-    is_kept = is_marked[found.mentions] & is_marked[found.namers] & found.rows[:, _OF_PEOPLE].any(1)
+    is_of_kind = found.rows[:, [FEATURES.index(kind) for kind in kinds]].any(1)
+    is_kept = is_marked[found.mentions] & is_marked[found.namers] & is_of_kind
     return Paths._make(column[is_kept] for column in found), is_right[is_kept]

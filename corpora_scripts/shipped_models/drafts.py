@@ -12,6 +12,8 @@ from entity_search.text.document import Mention, in_order
 from entity_search.text.tokens import PARAGRAPH, SPACE
 from entity_search.training.encoder.examples import Coverage, EncoderExample
 
+from .labelling import sure_mentions
+
 _CONTINUING = frozenset(CONTINUES.values())
 
 
@@ -57,9 +59,8 @@ class Draft:
             word.governor = words[governor] if governor >= 0 else None
             word.is_quoted = quote >= 0
         phrases = [
-            Phrase(words[m.start], words[m.end - 1], words[m.head], m.entity, m.type)
-            for m in example.mentions
-            if m.head is not None and soft.anchor[m.head] >= 0.5
+            Phrase(words[m.start], words[m.end - 1], words[m.head_or_last], m.entity, m.type)
+            for m in sure_mentions(example)
         ]
         return cls(words, phrases)
 
@@ -99,7 +100,7 @@ class Draft:
             return []
         words = self.words_of(phrase)
         start = end = words.index(phrase.anchor)
-        while start > 0 and words[start].name in _CONTINUING:
+        while start and words[start].name in _CONTINUING and words[start - 1].text != "the":
             start -= 1
         while end + 1 < len(words) and words[end + 1].name in _CONTINUING:
             end += 1
@@ -123,6 +124,20 @@ class Draft:
         for each in self.phrases:
             each.first = new[0] if each.first in old else each.first
             each.last = new[-1] if each.last in old else each.last
+
+    def extend(
+        self, phrase: Phrase, before: Sequence[Word] = (), after: Sequence[Word] = ()
+    ) -> None:
+        """The phrases that begin or end with this one's words take the new ones in too."""
+        first, last, old = phrase.first, phrase.last, self.words_of(phrase)
+        new, start = [*before, *old, *after], self.words.index(first)
+        self.words[start : start + len(old)] = new
+        if before:
+            new[0].gap, new[0].opens_sentence = first.gap, first.opens_sentence
+            first.gap, first.opens_sentence = SPACE, False
+        for each in (x for x in self.phrases if x is phrase or x.anchor not in old):
+            each.first = new[0] if each.first is first else each.first
+            each.last = new[-1] if each.last is last else each.last
 
 
 def name_words(texts: Sequence[str], type: str) -> list[Word]:

@@ -1,6 +1,6 @@
 """Let an encoder label a text for its students."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -94,9 +94,18 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
 
 def as_document(document: Document, labels: EncoderExample) -> Document:
     """The text with the mentions that its teacher is fairly sure of, as if they were gold."""
+    return replace(document, mentions=sure_mentions(labels))
+
+
+def sure_mentions(labels: EncoderExample) -> list[Mention]:
+    """A doubtful "Orla and Tobin" counts too if anything refers to it, as it does in GUM."""
     assert labels.soft_words is not None
-    shares = labels.soft_words.anchor
-    return replace(document, mentions=[m for m in labels.mentions if shares[m.head] >= _SURE])
+    shares, sizes = labels.soft_words.anchor, Counter(m.entity for m in labels.mentions)
+    return [
+        m
+        for m in labels.mentions
+        if shares[m.head] >= _SURE or (labels.tags[m.head_or_last] == "CC" and sizes[m.entity] > 1)
+    ]
 
 
 def _read(teacher: Encoder, window: Window, paragraphs: Ints) -> _Scores:

@@ -14,15 +14,16 @@ from entity_search.analysis.model import Model
 from entity_search.encoder.files import TAGGER
 from entity_search.encoder.runtime import Encoder
 from entity_search.files.outputs import replacing, write_files
-from entity_search.text.document import Document
+from entity_search.linking.linker import Linker
 from entity_search.training.encoder.examples import EncoderExample
 
+from .hard_cases import excerpts, lookalikes
 from .label_files import labelled, version
 from .labelled import Labelled
 from .labelling import as_document
 from .name_training import N_WORDS, NameTraining
 from .passages import Passage
-from .searches import train_students_searches, train_teachers_searches
+from .searches import HeldBack, train_students_searches, train_teachers_searches
 from .students import Student, courses, teach
 from .teacher import train_teacher
 from .unlabelled import Passages
@@ -41,7 +42,7 @@ class Rebuild:
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
     n_taught: int | None = None  # passages that the students learn from, if not all
 
-    def student(self, encoder: Encoder, name: str) -> Model:
+    def student(self, encoder: Encoder, name: str, linker: Linker | None) -> Model:
         """Train all that lies above a small encoder. It keeps a name tagger that it has."""
         if TAGGER not in encoder.files:
             encoder = self.names.with_tagger(encoder)
@@ -49,7 +50,8 @@ class Rebuild:
         if not own_files(folder):
             read = self.work / "linker" / folder.name
             sources = self.corpora, self.held_out_kb, self.held_back(), read
-            self.names.with_label_weights(train_students_searches(encoder, *sources)).save(folder)
+            model = train_students_searches(encoder, linker, *sources)
+            self.names.with_label_weights(model).save(folder)
         return Model.load(folder)
 
     def teacher(self, encoder: Encoder, accurate: Model) -> Model:
@@ -93,10 +95,12 @@ class Rebuild:
         stories = wire_stories(passages, self.data.redocred, Random(0))
         return self.labels(passages) + self.labels(stories)
 
-    def held_back(self) -> list[Document]:
+    def held_back(self) -> HeldBack:
         passages = self.passages.held_back
         documents = filter(len, (passage.document() for passage in passages))
-        return list(map(as_document, documents, self.labels(passages)))
+        labels = self.labels(passages)
+        whole = list(map(as_document, documents, labels))
+        return HeldBack(whole + excerpts(labels, Random(0)), lookalikes(labels, Random(0)))
 
     def _run_of(self, name: str) -> str:
         """Each round of a student has a checkpoint and a result of its own."""

@@ -1,77 +1,111 @@
 """Everything of a shipped model that lies above its encoder."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from corpora import read_gum, read_litbank_split
+from corpora import read_gum, read_litbank_split, read_tne
 from entity_search.analysis.analyser import Analyser, open_kb
+from entity_search.analysis.evidence import Classifiers
 from entity_search.analysis.model import Model
 from entity_search.encoder.runtime import Encoder
+from entity_search.kb.store import KnowledgeBase
+from entity_search.linking.linker import Linker
 from entity_search.mentions.gazetteer import gazetteer_of
 from entity_search.mentions.proposals import Sources
+from entity_search.ranking.ranker import Ranker
 from entity_search.text.document import Document
 from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument, align_documents
-from entity_search.training.base_models import BaseModels, Options, align_corpus, classify
+from entity_search.training.base_models import Options, align_both, classify, train_base_models
+from entity_search.training.coreference import tune_policy, with_merge_cost
 from entity_search.training.linker import linked
 from entity_search.training.search_spaces import SearchSpace
-from entity_search.training.searches import train_searches
 
 from .confidences import confidence_trees, with_rescaled_confidences
 from .linking import LinkTraining
+from .mended_labels import joined_by_links, parted
 from .quotations import train_attributor
+
+# With a larger C, the multi-task weights undo good merges of Prune-and-Score on other text.
+_OPTIONS = Options(n_threads=2, cs=(1e-5,))
+
+
+class HeldBack(NamedTuple):
+    """Model-labelled documents that no student has learned from."""
+
+    natural: list[Document]
+    lookalikes: list[Document]  # their links would mislead
+
+
+@dataclass
+class _Reader:
+    """Gives documents all their evidence."""
+
+    encoder: Encoder
+    classifiers: Classifiers
+    linker: Linker
+    kb: KnowledgeBase
+
+    def __call__(self, golds: Iterable[Document]) -> list[AlignedDocument]:
+        sources = Sources(gazetteer_of(self.kb))
+        read = align_documents(self.encoder, list(golds), given=False, sources=sources, n_threads=2)
+        classified = (
+            replace(x, evidence=self.classifiers(x.evidence).without_vectors())
+            for x in read
+            if x.gold_mentions
+        )
+        return linked(classified, self.linker, self.kb, self.encoder.types)
 
 
 def train_students_searches(
-    encoder: Encoder, corpora: Path, held_out_kb: Path, held_back: Sequence[Document], work: Path
+    encoder: Encoder,
+    linker: Linker | None,
+    corpora: Path,
+    held_out_kb: Path,
+    held_back: HeldBack,
+    work: Path,
 ) -> Model:
-    """Whatever weighs the encoder's scores is learned on `held_back`, which is model-labelled, and
-    on GUM dev. `work` is a folder for what this encoder has read."""
+    """An encoder is too sure of its own training texts. So Prune-and-Score and the confidences
+    learn from `held_back`, and the multi-task weights from GUM dev, which has links.
+
+    Without a `linker`, one is trained. `work` is a folder for what this encoder has read.
+    """
     train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
-    bundled = open_kb(None)
-    options, sources = Options(n_threads=2), Sources(gazetteer_of(open_kb(held_out_kb)))
-    classified = classify(align_corpus(train, dev, encoder, options, sources), encoder)
-
-    def aligned(golds: Iterable[Document]) -> list[AlignedDocument]:
-        documents = align_documents(encoder, list(golds), given=False, sources=sources, n_threads=2)
-        return [x.classified_by(classified.classifiers) for x in documents if x.gold_mentions]
-
-    def confidences(model: Model, base: BaseModels) -> Model:
-        unseen = aligned(read_litbank_split(corpora / "litbank", "dev"))
-        documents = linked(unseen, model.linker, bundled, classified.types)
-        novels = [SearchSpace.of(x, base.policy) for x in documents]
-        trees = confidence_trees(model, base.stacked)
-        return with_rescaled_confidences(model, trees, base.held_out, novels)
-
+    unaware = open_kb(held_out_kb)
+    sources = Sources(gazetteer_of(unaware))
+    classified = classify(align_both(train, [], encoder, _OPTIONS, sources), encoder)
     links = LinkTraining(encoder, classified.classifiers, corpora, held_out_kb, work)
-    model = train_searches(
-        classified,
-        links.linker(),
-        bundled,
-        options,
-        held_back=aligned(held_back),
-        confidences=confidences,
-    )
-    model = links.calibrated(model)
-    novels = aligned(read_litbank_split(corpora / "litbank", "train"))
-    attributor = train_attributor(Analyser(model, bundled), novels, classified.corpus.documents)
+    read = _Reader(encoder, classified.classifiers, linker or links.linker(), open_kb(None))
+
+    taught = [*map(joined_by_links, read(held_back.natural)), *read(held_back.lookalikes)]
+    corpus = AlignedCorpus(list(map(parted, taught)), read(dev))
+    base = train_base_models(classified._replace(corpus=corpus), read.linker, _OPTIONS)
+    model = links.calibrated(replace(base, stacked=[]).model(_OPTIONS))
+    trees = confidence_trees(model, base.stacked)
+    model = _with_confidences(model, trees, read, corpora, corpus.held_out)
+
+    novels = read(read_litbank_split(corpora / "litbank", "train"))
+    attributor = train_attributor(Analyser(model, read.kb), novels, classified.corpus.documents)
     return replace(model, attributor=attributor)
 
 
 def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> Model:
-    """The teacher is slow, and has no teacher of its own. So it reads only GUM dev, and takes over
-    its student's linker, speakers and confidences."""
-    train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
-    bundled, options = open_kb(None), Options(n_threads=2)
-    sources = Sources(gazetteer_of(bundled))
-    parts = (
-        align_documents(encoder, golds, given=False, sources=sources, n_threads=2)
-        for encoder, golds in ((student.encoder, train), (teacher, dev))
-    )
+    """The teacher has no teacher of its own. So it takes over all that lies above its student's
+    encoder, and only the thresholds and the scale of the confidences are fitted again."""
+    read = _Reader(teacher, student.classifiers, student.linker, open_kb(None))
+    dev = read(read_gum(corpora / "gum", "dev", commercial=True))
+    cost, thresholds = tune_policy(student.policy, dev, student.thresholds)
+    policy = with_merge_cost(student.policy, cost)
+    model = replace(student, encoder=teacher, policy=policy, thresholds=thresholds)
+    return _with_confidences(model, student.calibrator.ranker, read, corpora, dev)
 
-    def confidences(model: Model, base: BaseModels) -> Model:
-        return with_rescaled_confidences(model, student.calibrator.ranker, base.held_out)
 
-    classified = classify(AlignedCorpus(*parts), teacher)
-    model = train_searches(classified, student.linker, bundled, options, confidences=confidences)
-    return replace(model, attributor=student.attributor)
+def _with_confidences(
+    model: Model, trees: Ranker, read: _Reader, corpora: Path, gum: list[AlignedDocument]
+) -> Model:
+    """They are scaled on all the gold that no encoder has seen."""
+    novels = read(read_litbank_split(corpora / "litbank", "dev", join_predicates=True))
+    news = read(read_tne(corpora / "tne", "dev")[::2])
+    spaces = ([SearchSpace.of(x, model.policy) for x in part] for part in (gum, novels, news))
+    return with_rescaled_confidences(model, trees, *spaces)

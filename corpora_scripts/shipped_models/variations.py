@@ -1,6 +1,6 @@
 """Examples of what the teacher's texts all but lack, made by changing them after labelling."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from random import Random
 
@@ -9,31 +9,47 @@ from entity_search.training.encoder.augment import common_words, rare_name_words
 from entity_search.training.encoder.examples import EncoderExample
 
 from .drafts import Draft, Phrase, Word, name_words
-from .varied_names import lower_case_product, namesakes, partnership
+from .varied_names import (
+    another_bearer,
+    lower_case_product,
+    namesakes,
+    partnership,
+    towns_of_one_name,
+)
 from .varied_pronouns import narrator, singular_they
 
-_CHANGES = (namesakes, partnership, lower_case_product, singular_they, narrator)
+_CHANGES = (
+    *(namesakes, towns_of_one_name, another_bearer, partnership, lower_case_product),
+    *(singular_they, narrator),
+)
 _SHARE = 0.015  # of the examples, at most, for each change, and as many tables
 _MAX_WORDS = 450
 _CELL_TYPES = ("PERSON", "PLACE", "ORGANIZATION")
 _SEPARATORS = ((",", JOINED), (";", JOINED), ("|", JOINED), ("|", SPACE))  # with the gaps around
 
 Names = dict[str, list[list[str]]]  # by type
+Change = Callable[[Draft, Sequence[str], Random], bool]
 
 
 def variations(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
-    rare = rare_name_words(examples, common_words(examples))["PERSON"]
-    if len(rare) < 2:
-        return []
-    short = [example for example in examples if len(example.tokens) <= _MAX_WORDS]
     n_each = max(1, round(_SHARE * len(examples)))
+    drafts = changed(examples, _CHANGES, n_each, random)
+    if drafts:
+        names = _names(random.sample(examples, min(len(examples), 2000)))
+        drafts += [table(names, random) for _ in range(n_each)]
+    return [draft.example() for draft in drafts]
+
+
+def changed(
+    examples: Sequence[EncoderExample], changes: Sequence[Change], n_each: int, random: Random
+) -> list[Draft]:
+    rare = rare_name_words(examples, common_words(examples))["PERSON"]
+    short = [example for example in examples if len(example.tokens) <= _MAX_WORDS]
     drafts: list[Draft] = []
-    for change in _CHANGES:
+    for change in changes if len(rare) > 1 else ():
         shuffled = map(Draft.of, random.sample(short, len(short)))
         drafts += islice((draft for draft in shuffled if change(draft, rare, random)), n_each)
-    names = _names(random.sample(short, min(len(short), 2000)))
-    drafts += [table(names, random) for _ in range(n_each)]
-    return [draft.example() for draft in drafts]
+    return drafts
 
 
 def table(names: Names, random: Random) -> Draft:

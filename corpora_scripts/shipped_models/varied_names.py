@@ -4,9 +4,13 @@ Each function changes a draft, and says whether it could. `rare` has rare surnam
 """
 
 from collections.abc import Sequence
+from itertools import permutations
 from random import Random
 
-from .drafts import Draft, Phrase, name_words
+from entity_search.english.regions import REGIONS
+from entity_search.text.tokens import JOINED
+
+from .drafts import Draft, Phrase, Word, name_words
 
 _NUMBERINGS = ([str(n) for n in range(1, 20)], "I II III IV V VI".split(), [*"ABCDEF"])
 _QUALIFIERS = {  # two of a row make two names of one
@@ -27,10 +31,51 @@ def namesakes(draft: Draft, rare: Sequence[str], random: Random) -> bool:
     stem = " ".join(word.text for word in max(map(draft.name_of, pair[0]), key=len))
     if type in _THINGS or (type != "PERSON" and random.random() < 0.3):
         patterns = [f"{{}} {number}" for number in random.choice(_NUMBERINGS)]
+        if type in _THINGS and random.random() < 0.5:  # a part's number, or a version's
+            stem, tens = stem[:3].upper(), random.randrange(1, 1000)
+            patterns = [f"{{}}{tens}{digit}" for digit in range(10)]
     else:
         patterns = random.choice(_QUALIFIERS[type]).split("|")
     for phrases, pattern in zip(pair, random.sample(patterns, 2), strict=True):
         _rename(draft, phrases, pattern.format(stem))
+    return True
+
+
+def towns_of_one_name(draft: Draft, rare: Sequence[str], random: Random) -> bool:
+    """Two places or bodies get the same name, and each is told by its region."""
+    type, joint = random.choice(["PLACE", "ORGANIZATION"]), random.choice([",", "in"])
+    named = [x for x in draft.entities(type) if _has_plain_names(draft, x)]
+    if len(named) < 2:
+        return False
+    pair = random.sample(named, 2)
+    name = " ".join(word.text for word in max(map(draft.name_of, pair[0]), key=len))
+    for phrases, region in zip(pair, random.sample(REGIONS, 2), strict=True):
+        _rename(draft, phrases, name)
+        for phrase in (x for x in phrases if x in draft.phrases and draft.name_of(x)):
+            words = name_words(region.split(), "PLACE")
+            before = Word(joint, ",", gap=JOINED) if joint == "," else Word(joint, "IN")
+            draft.extend(phrase, after=[before, *words])
+            draft.phrases.append(Phrase(words[0], words[-1], words[0], region, "PLACE"))
+    return True
+
+
+def another_bearer(draft: Draft, rare: Sequence[str], random: Random) -> bool:
+    """Someone who is named once gets the name of someone who is named only before."""
+    people = [x for x in draft.entities("PERSON") if _has_plain_names(draft, x)]
+    names = [[phrase for phrase in x if draft.name_of(phrase)] for x in people]
+    place = draft.words.index
+    pairs = [
+        (one[0], two[0])
+        for one, two in permutations(names, 2)
+        if len(two) == 1 and place(one[-1].last) < place(two[0].first)
+    ]
+    if not pairs:
+        return False
+    first, second = random.choice(pairs)
+    _rename(draft, [first, second], " ".join(word.text for word in draft.name_of(first)))
+    opening = random.choice(["another", "another", "a second", "a different"])
+    opening = opening.capitalize() if second.first.opens_sentence else opening
+    draft.extend(second, before=[Word(text) for text in opening.split()])
     return True
 
 
@@ -67,6 +112,12 @@ def _named(draft: Draft, *types: str) -> list[list[Phrase]]:
         and any(map(draft.name_of, phrases))
         and not any(x.anchor.dep == "appos" and draft.name_of(x) for x in phrases)
     ]
+
+
+def _has_plain_names(draft: Draft, phrases: Sequence[Phrase]) -> bool:
+    """It has a name, and no mention has more words than its name."""
+    named = [(name, draft.words_of(x)) for x in phrases if (name := draft.name_of(x))]
+    return bool(named) and all(name == words for name, words in named)
 
 
 def _has_article(draft: Draft, phrases: Sequence[Phrase]) -> bool:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..english.lexicon import TITLES, is_legal_form
-from ..english.roles import ROLES
+from ..english.lexicon import is_legal_form
 from ..linking.classes import CLASSES, class_of
 from ..linking.linker import Candidate
 from ..mentions.codes import NAME, NOMINAL, NONE
@@ -155,8 +154,7 @@ def _mere_capitals(
     chained = {i for members in entities if len(members) > 1 for i in members}
 
     def is_vouched_for(i: int) -> bool:
-        head = evidence.tokens.lower[profiles["head"][i]]
-        is_someone = profiles["is_personal_name"][i] and head not in TITLES and head not in ROLES
+        is_someone = profiles["is_personal_name"][i]
         is_stated = profiles["voice"][i] != NONE or i in evidence.known
         return (
             bool((is_someone and i in chained) or is_stated or links[i])

@@ -73,7 +73,6 @@ def with_ents(
     spans, labels = evidence.grammar.tagged
     rows = zip(spans.tolist(), labels.argmax(1).tolist(), strict=True)
     amounts = [Ent(start, end, LABELS[i]) for (start, end), i in rows if i >= len(NAMES)]
-    found = _with_amounts_unlinked(found, evidence, amounts)
     entries, names = linked_entries(found, kb), tagged_names(found, evidence)
     weighed = weights(cases_of(names, evidence, entries))
     tagged = [Ent(name.start, name.end, x) for name, x in zip(names, weighed, strict=True)]
@@ -86,21 +85,6 @@ def with_ents(
 def linked_entries(found: Document, kb: KnowledgeBase) -> dict[str, Entry]:
     links = {mention.link for mention in found.mentions if mention.link}
     return {link: kb.get(link) or Entry(link, "") for link in links}
-
-
-def _with_amounts_unlinked(found: Document, evidence: Evidence, amounts: list[Ent]) -> Document:
-    """An entity that has a name as well keeps its link, and so does one of the user's."""
-    words = {i for amount in amounts for i in range(amount.start, amount.end)}
-    given = {mention.link for mention in evidence.known.values() if mention.link}
-    entities = {m.entity for m in found.mentions if m.head in words and m.entity in found.links}
-    entities -= {m.entity for m in found.mentions if m.name or m.link in given}
-    if not entities:
-        return found
-    return replace(
-        found,
-        mentions=[replace(m, link="") if m.entity in entities else m for m in found.mentions],
-        links={entity: link for entity, link in found.links.items() if entity not in entities},
-    )
 
 
 def tagged_names(found: Document, evidence: Evidence) -> list[Name]:

@@ -9,7 +9,6 @@ from ..coref.search import MentionGraph
 from ..encoder.runtime import Encoder
 from ..layout.turns import Turn, layout_words
 from ..linking.linker import NO_CANDIDATES, Candidates
-from ..mentions.cataphora import looks_ahead
 from ..mentions.classifiers import Classifier, vector_features, word_features
 from ..mentions.codes import NAME, PRONOUN
 from ..mentions.dialogue import parties
@@ -110,7 +109,6 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
     if is_person is not None:
         hints = [
             *parties(tokens, profiles, turns),
-            *looks_ahead(tokens, grammar, profiles, is_person, mentions.genders),
             *stated_aliases(tokens, profiles, names),
             *defined_aliases(tokens, profiles),
             *signers_posts(tokens, profiles, is_person, turns),

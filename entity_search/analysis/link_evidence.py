@@ -7,19 +7,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ..coref.search import Survivors
+from ..linking.classes import class_of
 from ..linking.keywords import description_words
 from ..linking.linker import Candidate, Candidates
-from ..mentions.codes import NOMINAL, NONE
-from ..text.arrays import Ints, ints
+from ..mentions.codes import NAME, NOMINAL, NONE
+from ..mentions.profiles import LINK_FIELDS
+from ..names.ents import LABELS
+from ..text.arrays import Bools, Ints, ints
 from .evidence import Evidence
 
 _MIN_SHARE = 0.2  # of an entry that says anything about other mentions
+_SURE_SHARE = 0.5
 
 
 def with_candidates(evidence: Evidence, candidates: Candidates) -> Evidence:
     """The evidence with these candidates, and with each mention's best in its profile."""
     profiles, n_strings = evidence.profiles.copy(), evidence.graph.n_strings
-    profiles["link"], profiles["link_share"], profiles["describers"] = NONE, 0, NONE
+    for field in LINK_FIELDS:
+        profiles[field] = NONE
+    profiles["link_share"] = 0
     bests = {i: found[0] for i, found in enumerate(candidates.entries) if _is_likely(found)}
     entries = {best.entry.id: best.entry for best in bests.values()}
     if bests:
@@ -33,8 +39,12 @@ def with_candidates(evidence: Evidence, candidates: Candidates) -> Evidence:
         linked, links = list(bests), ints(numbers[best.entry.id] for best in bests.values())
         profiles["link"][linked] = n_strings + links
         profiles["link_share"][linked] = [best.probability for best in bests.values()]
+        profiles["link_class"][linked] = [class_of(best.entry.type) for best in bests.values()]
         profiles["describers"][linked] = describers[links]
-    graph = evidence.graph._replace(profiles=profiles, n_strings=n_strings + len(entries))
+        profiles["sure_link"] = np.where(_is_sure(profiles), profiles["link"] + len(entries), NONE)
+    graph = evidence.graph._replace(
+        profiles=profiles, n_strings=n_strings + 2 * len(entries), classes=candidates.classes
+    )
     return replace(evidence, graph=graph, candidates=candidates)
 
 
@@ -73,6 +83,13 @@ class LinkOptions(NamedTuple):
         """A choice is 0 for NIL, which has no id, or else one past an option."""
         pairs = zip(self.entries, choices.tolist(), strict=True)
         return [options[choice - 1].entry.id if choice else "" for options, choice in pairs]
+
+
+def _is_sure(profiles: np.ndarray) -> Bools:
+    """ "French" and "eastern France" have the entry of France, but do not name that."""
+    is_whole = (profiles["is_narrowed"] == 0) | (profiles["is_personal_name"] == 1)
+    is_name = (profiles["kind"] == NAME) & (profiles["label"] != LABELS.index("NORP"))
+    return is_whole & is_name & (profiles["link_share"] > _SURE_SHARE)
 
 
 def _is_likely(candidates: Sequence[Candidate]) -> bool:

@@ -9,7 +9,6 @@ from ._types cimport (
     FEMININE,
     FIRST_PERSON,
     HE,
-    LOOK_AHEAD,
     MASCULINE,
     N_DESCRIBERS,
     N_GENDERS,
@@ -110,6 +109,15 @@ cdef inline bint is_narrators(const Profile* mention) noexcept nogil:
     return is_party(mention) and mention.quote < 0
 
 
+cdef inline bint is_he_or_she(const Profile* mention) noexcept nogil:
+    return mention.pronoun == HE or mention.pronoun == SHE
+
+
+cdef inline bint is_told_of(const Profile* one, const Profile* two) noexcept nogil:
+    """The first is an "I", and the second a "he" or a "she"."""
+    return one.person == FIRST_PERSON and not one.plural and is_he_or_she(two)
+
+
 cdef inline int ungendered(int pronoun) noexcept nogil:
     """So that no tree learns a corpus's habits with one gender."""
     return HE if pronoun == SHE else pronoun
@@ -128,6 +136,9 @@ cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil
     out.depth = mention.depth
     out.coordinated = mention.coordinated
     out.has_speaker = mention.speaker >= 0
+    out.is_other = mention.is_other
+    out.label = mention.sure_label
+    out.link_share = mention.link_share
     out.position = scaled(min(mention.sentence, <int>MAX_POSITION))
     if mention.subject >= 0:
         out.is_predicate += OF_A_SUBJECT
@@ -178,7 +189,10 @@ cdef void pool_strings(const Profile* mention, const Profile* other, Features* o
         out.new_modifiers = min(out.new_modifiers, <float>(n_ours - n_both))
         pool(&out.modifier_clash, n_both < min(n_ours, n_theirs))  # each has a word of its own
         pool(&out.numeral_clash, mention.numeral >= 0 and mention.numeral != other.numeral)
-    pool(&out.name_overlap, name_overlap(mention.name_words, other.name_words, 0))
+        pool(&out.stated_other, mention.is_other and not other.is_other)
+    overlap = name_overlap(mention.name_words, other.name_words, 0)
+    pool(&out.name_overlap, overlap)
+    pool(&out.names_diverge, 0 < overlap < 1)  # "North Holt" and "South Holt"
 
 
 cdef float name_overlap(const int* ours, const int* theirs, float if_empty) noexcept nogil:
@@ -198,6 +212,8 @@ cdef void pool_speakers(const Profile* mention, const Profile* other, Features* 
         pool(&out.same_speaker_pronoun if one_voice else &out.other_speaker_pronoun, 1)
     elif is_party(mention) and is_party(other) and mention.person != other.person:
         pool(&out.turned_pronoun, BY_ONE_VOICE if one_voice else BY_TWO_VOICES)
+    elif mention.speaker == other.speaker and mention.quote == other.quote:
+        pool(&out.person_clash, is_told_of(mention, other) or is_told_of(other, mention))
     if mention.person == FIRST_PERSON and same(mention.speaker, other.names_speaker):
         out.speaker_named = 1
     if other.person == FIRST_PERSON and same(other.speaker, mention.names_speaker):
@@ -209,7 +225,7 @@ cdef void describe_cluster(
 ) noexcept nogil:
     cdef const Profile* last = profiles + cluster.last
     cdef const Profile* first = profiles + cluster.first
-    cdef int i, n_gendered = 0
+    cdef int i, label, n_gendered = 0
     cdef float size = cluster.size
     out.word_distance = scaled(mention.start - last.end + 1)
     out.mention_distance = scaled(<int>(mention - last))
@@ -221,6 +237,7 @@ cdef void describe_cluster(
     out.last_depth = last.depth
     out.last_length = min(last.end - last.start, <int>MAX_LENGTH)
     out.last_quoted = last.quote >= 0
+    out.last_coordinated = last.coordinated
     out.same_quote = same(mention.quote, last.quote)
     out.same_speaker = mention.speaker == last.speaker
     out.same_role = mention.role == last.role
@@ -238,6 +255,10 @@ cdef void describe_cluster(
     out.number_match = (cluster.n_plural if mention.plural else size - cluster.n_plural) / size
     out.person_match = cluster.n_of_person[mention.person] / size
     out.name_clash = mention.kind == NAME and out.has_name > 0 and out.name_overlap < 1
+    out.code_clash = differ(mention.code, cluster.code)
+    out.qualifier_clash = differ(mention.qualifier, cluster.qualifier)
+    out.cluster_label = label = cluster.sure_label
+    out.label_match = same(mention.sure_label, label) - differ(mention.sure_label, label)
     if mention.kind == PRONOUN and not is_narrators(mention):
         out.faded = faded(mention, cluster, profiles)
 
@@ -256,13 +277,16 @@ cdef float faded(
 cdef void describe_links(
     const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
 ) noexcept nogil:
-    """People are left to their names, since a family shares its surname's entry."""
+    """An unsure link says nothing of a person, since a family shares its surname's entry."""
     cdef const Profile* linked = profiles + cluster.best_linked
     cdef float share = mention.link_share * linked.link_share
     if differ(mention.link, linked.link):
         out.link_clash = share
     elif not mention.is_personal_name:
         out.link_match = share
+    if not (out.code_clash or out.qualifier_clash):  # the linker may have overlooked these
+        out.same_entry = same(mention.sure_link, cluster.sure_link)
+    out.other_entry = differ(mention.sure_link, cluster.sure_link)
     if mention.kind == NOMINAL and holds(linked.describers, N_DESCRIBERS, mention.head_string):
         out.described = linked.link_share
 
@@ -270,7 +294,7 @@ cdef void describe_links(
 cdef void describe_names(
     const Profile* mention, const Cluster* cluster, const Profile* profiles, Features* out
 ) noexcept nogil:
-    if mention.pronoun == HE or mention.pronoun == SHE:
+    if is_he_or_she(mention):
         out.other_gender = is_other_gender(mention.gender, cluster)
     if not mention.is_personal_name or cluster.last_personal_name < 0:
         return
@@ -288,7 +312,6 @@ cdef void describe_hint(const Profile* mention, Features* out) noexcept nogil:
     out.hinted_turn = mention.hint_kind == NEXT_TURN
     out.hinted_addressee = mention.hint_kind == ADDRESSEE
     out.hinted_narrator = mention.hint_kind == NARRATOR
-    out.hinted_ahead = mention.hint_kind == LOOK_AHEAD
     out.hinted_alias = mention.hint_kind == ALIAS
     if out.hinted_alias:  # the text says that the names differ
         out.other_name = out.nickname = 0
@@ -368,6 +391,7 @@ cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexc
     if cluster.size == 0:
         cluster.first = cluster.best_linked = cluster.last_telling = index
         cluster.last_phrase = cluster.last_personal_name = cluster.voice = -1
+        cluster.code = cluster.qualifier = cluster.sure_label = cluster.sure_link = -1
         cluster.stated_gender = -1
         cluster.known = mention.known
         for i in range(N_NAME_WORDS):
@@ -384,6 +408,14 @@ cdef void add_member(Cluster* cluster, const Profile* profiles, int index) noexc
     cluster.n_plural += mention.plural
     if mention.gender >= 0:
         cluster.n_of_gender[mention.gender] += 1
+    if mention.code >= 0:
+        cluster.code = mention.code
+    if mention.qualifier >= 0:
+        cluster.qualifier = mention.qualifier
+    if mention.sure_label >= 0:
+        cluster.sure_label = mention.sure_label
+    if mention.sure_link >= 0:
+        cluster.sure_link = mention.sure_link
     if mention.link_share > profiles[cluster.best_linked].link_share:
         cluster.best_linked = index
     if is_telling(mention, cluster, profiles):

@@ -6,11 +6,25 @@ cdef enum:
     NEW = -1
 
 
+# What the encoder says of the next mention and one cluster.
+cdef struct Opinion:
+    float odds  # summed over the members that it proposes
+    float best_odds
+    int favourite  # the member with those, or -1
+    int n_proposed
+    float logit_sum
+    float least_logit
+    float phrase_logit
+    float later_best  # these two are by way of later mentions
+    float later_sum
+
+
 cdef class State:
     cdef const Profile[::1] profiles
     cdef const float[::1] confidences
     cdef const float[:, ::1] types
     cdef const float[:, ::1] genders
+    cdef const float[:, ::1] classes
     cdef const int[:, ::1] antecedents
     cdef const float[:, ::1] logits
     cdef const int[::1] order
@@ -19,10 +33,12 @@ cdef class State:
     cdef readonly long long n_scored
     cdef vector[Cluster] clusters
     cdef vector[int] cluster_of, previous, previous_phrase, by_string, by_name
-    cdef vector[int] older, newer, large, offered, favourite
+    cdef vector[int] older, newer, large, offered
+    cdef vector[int] first_pointer, next_pointer  # places in `antecedents`, by what they hold
     cdef int newest
-    cdef vector[float] type_sums, gender_sums, mass, best_mass, logit_sums, least_logits, n_logits
-    cdef float new_mass
+    cdef vector[float] type_sums, gender_sums
+    cdef vector[Opinion] opinions
+    cdef float new_mass, best_odds, second_odds, later_weight
     cdef vector[int] actions
     cdef vector[Features] rows
 
@@ -38,6 +54,7 @@ cdef class State:
     cdef void _offer(self, int cluster) noexcept nogil
     cdef void _offer_clusters(self) noexcept nogil
     cdef void _weigh_antecedents(self) noexcept nogil
+    cdef void _weigh_later_mentions(self) noexcept nogil
     cdef void _describe_merge(self, int cluster, Features* out) noexcept nogil
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil
     cdef void _touch(self, int cluster) noexcept nogil

@@ -34,7 +34,8 @@ cdef enum:
     N_RECENT_WITH_ENCODER = 32  # whose proposals reach further back
     N_VISITED = 512  # recent clusters that are tried for those, most of which a name may forbid
     N_LARGE = 24
-    N_SEARCHED = 5  # strings by which an old cluster is found, besides the words of a name
+    N_SEARCHED = 6  # strings by which an old cluster is found, besides the words of a name
+    N_LATER = 8  # mentions that are asked where else they point
     N_POOLED = 6  # recent members that a MERGE looks at, and as many that are no pronouns
 
 cdef float FLOOR = 1e-4  # the probability of a cluster that the encoder did not propose
@@ -47,6 +48,10 @@ cdef inline float agreement(const float* ours, const float* sums, int n, int siz
     for i in range(n):
         total += ours[i] * sums[i]
     return logf(total / size + 0.02)
+
+
+cdef inline float sigmoid(float logit) noexcept nogil:
+    return 1 / (1 + expf(-logit))
 
 
 cdef inline float log_confidence(float confidence) noexcept nogil:
@@ -66,7 +71,7 @@ cdef class State:
 
     def __init__(self, graph):
         self.profiles, self.confidences = graph.profiles, graph.confidences
-        self.types, self.genders = graph.types, graph.genders
+        self.types, self.genders, self.classes = graph.types, graph.genders, graph.classes
         self.antecedents, self.logits = graph.antecedents, graph.logits
         self.order = graph.order
         n = len(graph.profiles)
@@ -77,6 +82,14 @@ cdef class State:
         self.by_string.assign(graph.n_strings, -1)
         self.by_name.assign(graph.n_strings, -1)
         self.newest = -1
+        cdef int place, antecedent, k = <int>self.antecedents.shape[1]
+        self.first_pointer.assign(n, -1)
+        self.next_pointer.assign(n * k, -1)
+        for place in reversed(range(<int>self.next_pointer.size())):
+            antecedent = self.antecedents[place // k, place % k]
+            if antecedent >= 0 and self.logits[place // k, place % k] > 0:
+                self.next_pointer[place] = self.first_pointer[antecedent]
+                self.first_pointer[antecedent] = place
 
     def __len__(self):
         return self.profiles.shape[0]
@@ -119,6 +132,7 @@ cdef class State:
         if not mention.is_skipped:
             self._offer_clusters()
         self._weigh_antecedents()
+        self._weigh_later_mentions()
         describe_mention(mention, &shared)
         shared.head_seen = self.by_string[mention.head_string] >= 0
         shared.string_seen = self.by_string[mention.string] >= 0
@@ -148,6 +162,8 @@ cdef class State:
         cdef int[N_IDENTITIES] keys
         cdef int i, twin
         identities(mention, keys)
+        if mention.is_other:  # "another Orla Venn" is left to the scorer
+            keys[2] = -1
         for i in range(N_IDENTITIES):
             twin = self.by_name[keys[i]] if keys[i] >= 0 else -1
             if twin >= 0 and (i == 0 or not self.forbids(self.cluster_of[twin])):
@@ -199,6 +215,7 @@ cdef class State:
                 self._offer(cluster)
             strings[0], strings[1] = mention.head_string, mention.string
             strings[2], strings[3], strings[4] = mention.acronym, mention.link, mention.given_name
+            strings[5] = mention.sure_link
             memcpy(&strings[N_SEARCHED], mention.name_words, sizeof(mention.name_words))
             for i in range(N_SEARCHED + N_NAME_WORDS):
                 if strings[i] >= 0 and self.by_string[strings[i]] >= 0:
@@ -216,25 +233,52 @@ cdef class State:
         cdef int cluster, antecedent
         cdef Py_ssize_t k
         cdef float odds, logit, total = 1
+        cdef Opinion* opinion
         for cluster in self.actions:
-            self.mass[cluster] = self.best_mass[cluster] = 0
-            self.logit_sums[cluster] = self.n_logits[cluster] = 0
-            self.least_logits[cluster], self.favourite[cluster] = MAX_LOGIT, -1
+            opinion = &self.opinions[cluster]
+            memset(opinion, 0, sizeof(Opinion))
+            opinion.favourite, opinion.least_logit = -1, MAX_LOGIT
+            opinion.phrase_logit = opinion.later_best = MIN_LOGIT
         for k in range(self.antecedents.shape[1]):
             antecedent = self.antecedents[self.mention, k]
             if antecedent < 0 or self.cluster_of[antecedent] < 0:
                 continue
-            cluster = self.cluster_of[antecedent]
+            opinion = &self.opinions[self.cluster_of[antecedent]]
             logit = min(self.logits[self.mention, k], MAX_LOGIT)
-            odds = expf(logit)
+            odds, logit = expf(logit), max(logit, MIN_LOGIT)
             total += odds
-            self.mass[cluster] += odds
-            self.logit_sums[cluster] += max(logit, MIN_LOGIT)
-            self.least_logits[cluster] = min(self.least_logits[cluster], max(logit, MIN_LOGIT))
-            self.n_logits[cluster] += 1
-            if odds > self.best_mass[cluster]:
-                self.best_mass[cluster], self.favourite[cluster] = odds, antecedent
-        self.new_mass = 1 / total
+            opinion.odds += odds
+            opinion.n_proposed += 1
+            opinion.logit_sum += logit
+            opinion.least_logit = min(opinion.least_logit, logit)
+            if self.profiles[antecedent].kind != PRONOUN:
+                opinion.phrase_logit = max(opinion.phrase_logit, logit)
+            if odds > opinion.best_odds:
+                opinion.best_odds, opinion.favourite = odds, antecedent
+        self.new_mass, self.best_odds, self.second_odds = 1 / total, 0, 0
+        for cluster in self.actions:
+            odds = self.opinions[cluster].odds
+            self.second_odds = max(self.second_odds, min(odds, self.best_odds))
+            self.best_odds = max(odds, self.best_odds)
+
+    cdef void _weigh_later_mentions(self) noexcept nogil:
+        """One that points both at the next mention and at a cluster says that the two are one."""
+        cdef int width = <int>self.antecedents.shape[1], later, other, k, n_asked = 0
+        cdef int place = self.first_pointer[self.mention]
+        cdef float ours, theirs
+        cdef Opinion* opinion
+        self.later_weight = 0
+        while place >= 0 and n_asked < N_LATER:
+            later = place // width
+            ours = self.logits[later, place % width]
+            self.later_weight += sigmoid(ours)
+            for k in range(width):
+                other, theirs = self.antecedents[later, k], self.logits[later, k]
+                if other >= 0 and self.cluster_of[other] >= 0:
+                    opinion = &self.opinions[self.cluster_of[other]]
+                    opinion.later_best = max(opinion.later_best, min(ours, theirs))
+                    opinion.later_sum += sigmoid(ours) * sigmoid(theirs)
+            place, n_asked = self.next_pointer[place], n_asked + 1
 
     cdef void _describe_merge(self, int cluster, Features* out) noexcept nogil:
         cdef const Profile* profiles = &self.profiles[0]
@@ -260,23 +304,33 @@ cdef class State:
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]
         cdef int n_types = <int>self.types.shape[1], size
-        cdef float score, gender
+        cdef float score, gender, fit, rival = self.best_odds
         cdef const float* sums
-        out.encoder_new = logf(self.new_mass + FLOOR)
+        cdef const Opinion* opinion
+        cdef const Profile* linked
+        out.encoder_new, out.later_weight = logf(self.new_mass + FLOOR), self.later_weight
         if action == NEW:
             score = out.encoder_best = out.encoder_new
             out.new_name = mention.kind == NAME
             out.new_pronoun = mention.kind == PRONOUN
             out.new_indefinite = mention.determiner == INDEFINITE
         else:
-            size = self.clusters[action].size
-            score = logf(self.mass[action] * self.new_mass + FLOOR)
-            out.encoder_best = logf(self.best_mass[action] * self.new_mass + FLOOR)
+            size, opinion = self.clusters[action].size, &self.opinions[action]
+            score = logf(opinion.odds * self.new_mass + FLOOR)
+            if opinion.odds == self.best_odds:
+                rival = self.second_odds
+            out.encoder_best = logf(opinion.best_odds * self.new_mass + FLOOR)
             out.encoder_mean = out.encoder_least = MIN_LOGIT
-            out.encoder_count = self.n_logits[action]
-            if self.n_logits[action]:
-                out.encoder_least = self.least_logits[action]
-                out.encoder_mean = self.logit_sums[action] / self.n_logits[action]
+            out.encoder_count, out.encoder_phrase = opinion.n_proposed, opinion.phrase_logit
+            if opinion.n_proposed:
+                out.encoder_least = opinion.least_logit
+                out.encoder_mean = opinion.logit_sum / opinion.n_proposed
+            out.later_best = opinion.later_best
+            out.later_share = opinion.later_sum / (self.later_weight + 1)
+            linked = &self.profiles[self.clusters[action].best_linked]
+            if linked.link_class >= 0:
+                fit = self.classes[self.mention, linked.link_class]
+                out.link_class_fit = (fit - 0.5) * linked.link_share
             out.type_agreement = agreement(
                 &self.types[self.mention, 0], &self.type_sums[action * n_types], n_types, size
             )
@@ -288,6 +342,7 @@ cdef class State:
                 out.gender_agreement = gender
             out.confidence = log_confidence(self.confidences[self.mention])
             out.cluster_confidence = log_confidence(self.clusters[action].confidence / size)
+        out.encoder_rival = logf(rival * self.new_mass + FLOOR)
         if mention.kind == NAME:
             out.encoder_name = score
         elif mention.kind == NOMINAL:
@@ -308,8 +363,8 @@ cdef class State:
             return self.clusters[cluster].last_personal_name
         if self._is_hinted(cluster):
             return mention.hint
-        if self.favourite[cluster] >= 0:
-            return self.favourite[cluster]
+        if self.opinions[cluster].favourite >= 0:
+            return self.opinions[cluster].favourite
         if same_head >= 0 and self.cluster_of[same_head] == cluster:
             return same_head
         return self.clusters[cluster].last
@@ -334,12 +389,7 @@ cdef class State:
             self.older.push_back(-1)
             self.newer.push_back(-1)
             self.offered.push_back(-1)
-            self.favourite.push_back(-1)
-            self.mass.resize(n)
-            self.best_mass.resize(n)
-            self.logit_sums.resize(n)
-            self.least_logits.resize(n)
-            self.n_logits.resize(n)
+            self.opinions.resize(n)
             self.type_sums.resize(n * n_types)
             self.gender_sums.resize(n * N_GENDERS)
         cluster = &self.clusters[action]
@@ -357,10 +407,14 @@ cdef class State:
             self.by_string[mention.acronym] = index
         if mention.link >= 0:
             self.by_string[mention.link] = index
+        if mention.sure_link >= 0:
+            self.by_string[mention.sure_link] = index
         for i in range(N_NAME_WORDS):
             if mention.name_words[i] >= 0:
                 self.by_string[mention.name_words[i]] = index
         identities(mention, keys)
+        if mention.is_other and keys[2] >= 0 and self.by_name[keys[2]] >= 0:
+            keys[2] = -1  # a namesake in passing must not take a character's name for good
         for i in range(N_IDENTITIES):
             if keys[i] >= 0:
                 self.by_name[keys[i]] = index

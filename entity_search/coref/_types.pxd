@@ -34,7 +34,6 @@ cdef enum:
     SPEAKER
     ADDRESSEE
     NARRATOR
-    LOOK_AHEAD
     ALIAS
     NEXT_TURN
 
@@ -77,6 +76,12 @@ cdef struct Profile:
     int string
     int acronym
     int numeral
+    int code  # that it ends with: "Mark 2", "Annex B", "TPS7301"
+    int qualifier  # the name that narrows it: "Maine" in "Portland, Maine"
+    int is_other  # "another", "a second"
+    int is_narrowed  # by words before its name: "eastern Texas"
+    int label  # the name tagger's
+    int sure_label  # the same, unless the tagger is in doubt
     int name
     int is_tagged  # its name is one that the encoder has tagged, or the knowledge base has
     int traits  # bits: what its name says of its bearer
@@ -94,6 +99,8 @@ cdef struct Profile:
     int said_by  # of "you", "he" or "she": a mention of who says it, whom it is unlikely to mean
     int link  # a string that stands for its likeliest entry
     float link_share
+    int link_class  # of that entry
+    int sure_link  # another string, if the entry is likely and is just what the mention names
     int is_skipped  # the corpus wants no such mention, so it takes no part in the search
     Known known
     int words[N_WORDS]
@@ -122,6 +129,10 @@ cdef struct Cluster:
     Known known
     int name_words[N_NAME_WORDS]  # of its personal names
     int given_name  # of the first of those
+    int code  # these four are the latest that it has
+    int qualifier
+    int sure_label
+    int sure_link
     float confidence  # summed
 
 
@@ -144,6 +155,7 @@ cdef struct Features:
     float head_seen
     float string_seen
     float is_predicate
+    float is_other
     # Pairs
     float string_match
     float head_match
@@ -157,6 +169,9 @@ cdef struct Features:
     float new_modifiers
     float numeral_clash
     float modifier_clash
+    float names_diverge
+    float stated_other
+    float person_clash
     float match_distance
     float pronoun_match
     float apposition
@@ -180,6 +195,7 @@ cdef struct Features:
     float last_depth
     float last_length
     float last_quoted
+    float last_coordinated
     float same_quote
     float same_speaker
     float same_role
@@ -197,8 +213,9 @@ cdef struct Features:
     float number_match
     float person_match
     float name_clash
-    # From here on, what the papers' rankers never see; `training/mixing.py` weighs it.
-    # The encoder's evidence
+    float code_clash
+    float qualifier_clash
+    # From here on, what the papers did not have. First the encoder's evidence:
     float encoder_name
     float encoder_nominal
     float encoder_pronoun
@@ -207,6 +224,14 @@ cdef struct Features:
     float encoder_least
     float encoder_count  # members that it proposes
     float encoder_new  # its score of NEW, whatever the action
+    float encoder_rival  # and of the best other MERGE
+    float encoder_phrase  # the best logit of a member that is no pronoun
+    float later_weight  # how many later mentions point at this one
+    float later_best  # and how surely one of them points at the cluster too
+    float later_share
+    float label
+    float cluster_label
+    float label_match
     float type_agreement
     float gender_agreement
     float pronoun_gender_agreement
@@ -216,7 +241,11 @@ cdef struct Features:
     float new_pronoun
     float new_indefinite
     # The knowledge base's
+    float link_share
     float link_match
+    float same_entry  # these two are of sure links
+    float other_entry
+    float link_class_fit
     float link_clash
     float described
     # Rules of English
@@ -224,7 +253,6 @@ cdef struct Features:
     float hinted_turn
     float hinted_addressee
     float hinted_narrator
-    float hinted_ahead
     float hinted_alias
     float opposed
     float short_name

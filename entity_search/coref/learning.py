@@ -1,7 +1,7 @@
 """Learn the pruner and the scorer: Algorithms 1 and 2 of the Prune-and-Score appendix."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -38,15 +38,18 @@ def learn_scorer(
     names: Sequence[str],
     b: int,
     k: int,
-    pruning: RankLearner,
+    pruner_of: Callable[[Sequence[GoldGraph]], Ranker],
     scoring: RankLearner,
 ) -> Ranker:
-    """Algorithm 2: the scorer learns on the survivors of pruners that never saw the document."""
+    """Algorithm 2: the scorer learns on the survivors of pruners that never saw the document.
+
+    `pruner_of` is Algorithm 1.
+    """
     queries, columns = [], _columns(names)
     for fold in range(min(k, len(examples))):
         _log.info("Pruner for fold %d of %d", fold + 1, min(k, len(examples)))
         others = [example for i, example in enumerate(examples) if i % k != fold]
-        pruner = learn_pruner(others, names, b, pruning).bind(FEATURES)
+        pruner = pruner_of(others).bind(FEATURES)
         for example in examples[fold::k]:
             for step in walk(example, partial(_best_survivor, pruner, b)):
                 queries.append(_query(step, top(pruner, step.rows, b), columns))

@@ -1,6 +1,5 @@
 """Run Prune-and-Score on a document's mentions."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,22 +17,20 @@ NEW = -1
 SYMBOLIC = FEATURES[: FEATURES.index("encoder_name")]
 OF_OTHER_TASKS = (
     *("category", "category_match", "cluster_category", "agreeing_recency", "type_agreement"),
-    *("link_match", "link_clash", "described"),
+    *("link_share", "link_match", "link_clash", "same_entry", "other_entry", "link_class_fit"),
+    *("described", "label", "cluster_label", "label_match"),
 )
-# The weights of rules and links, in log-odds, before any learning.
-RULE_PRIOR = {
+ENCODER_SCORES = ("encoder_name", "encoder_nominal", "encoder_pronoun")
+# These are added to what is learned, in log-odds. A teacher reads dialogue worse than the hints do,
+# and a corpus has too few of them. A name keeps its cluster for a whole book, so a slip costs far
+# more there than in any document that we could learn from, and only in a book does a name fade.
+SET_WEIGHTS = {
     "hinted_speaker": 8.0,
     "hinted_turn": 4.0,
     "hinted_addressee": 7.0,
     "hinted_narrator": 2.0,
-    "hinted_ahead": 3.0,
     "hinted_alias": 6.0,
     "opposed": -6.0,
-    "link_match": 1.5,
-}
-# These are never learned. A name keeps its cluster for a whole book, so a slip costs far more there
-# than in any document that we could learn from, and only in a book does a name fade.
-NAME_WEIGHTS = {
     "other_name": -6.0,
     "nickname": 9.0,
     "short_name": 1.5,
@@ -56,6 +53,7 @@ class MentionGraph(NamedTuple):
     antecedents: Ints  # (n, k): the encoder's proposals, or -1
     logits: Floats  # (n, k): against 0 for no antecedent
     order: Ints  # of the search: the text's, but that a mention waits for a later hint
+    classes: Floats = np.zeros((0, 0), np.float32)  # probabilities of the entries' classes
 
 
 class Survivors(NamedTuple):
@@ -82,11 +80,6 @@ class Policy:
     def evaluators(self) -> tuple[Evaluator, Evaluator]:
         scorer = self.scorer.bind(FEATURES)
         return self.pruner.bind(FEATURES) if self.pruner else scorer, scorer
-
-    def with_weights(self, weights: Mapping[str, float]) -> "Policy":
-        """These are added to both rankers."""
-        pruner = self.pruner and self.pruner.mixed(1.0, weights)
-        return Policy(pruner, self.scorer.mixed(1.0, weights), self.b)
 
     def __call__(self, graph: MentionGraph) -> Survivors:
         shape = len(graph.profiles), self.b + 1

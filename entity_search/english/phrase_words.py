@@ -11,6 +11,7 @@ QUANTIFIERS = word_set(
     "no every each any either neither what which who whoever whatever none nobody nothing anybody "
     "anyone anything everybody everyone everything somebody someone something few"
 )
+OTHERNESS = word_set("another other second different separate")  # than the one before
 FLOATING_QUANTIFIERS = word_set("all both each")  # "they both left"
 # Nouns that say nothing without their complement: "a handful of sailors".
 AMOUNTS = word_set(

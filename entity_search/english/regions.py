@@ -20,6 +20,7 @@ _REGIONS = {
     for forms in f"{_US};{_OTHERS}".split(";")
     for form in forms.split()
 }
+REGIONS = sorted(set(_REGIONS.values()))
 
 
 def region_called(text: str) -> str:

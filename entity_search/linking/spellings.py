@@ -14,6 +14,7 @@ from ..english.lexicon import ARTICLES, FUNCTION_WORDS
 from ..english.regions import region_called
 from ..mentions.codes import NAME, PRONOUN
 from ..names.abbreviations import defined_abbreviations
+from ..names.ents import NAMES
 from ..names.keys import abbreviates, name_key, without_qualifier
 from ..names.parts import NameParts, acronym, own_words, parse_name
 from ..text.arrays import Floats, Ints
@@ -134,15 +135,16 @@ class Name:
 
 
 def group_names(named: Named) -> list[Name]:
-    """Pronouns have no name."""
+    """Pronouns have no name, and dates and amounts are never linked."""
     tokens, spans = named.tokens, named.spans.tolist()
     names: dict[tuple[str, str, Setting], Name] = {}
     rows = named.profiles[["start", "end", "kind", "is_personal_name", "head"]].tolist()
     is_tagged = named.profiles["is_tagged"].astype(bool).tolist()
+    are_amounts = (named.profiles["label"] >= len(NAMES)).tolist()
     named_rows = (i for i, row in enumerate(rows) if row[2] == NAME)
     settings = _settings(tokens, {(spans[i][0], spans[i][1]): is_tagged[i] for i in named_rows})
     for i, (start, end, kind, is_person, head) in enumerate(rows):
-        if kind == PRONOUN:
+        if kind == PRONOUN or (are_amounts[i] and not is_tagged[i]):
             continue
         first, last = spans[i]
         has_article = tokens.lower[start] in ARTICLES and end - start > 1

@@ -49,5 +49,5 @@ _LABELS = {  # of Universal Dependencies and of spaCy's English models
 }
 ROLE_OF_LABEL = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 
-NO_HINT, SPEAKER, ADDRESSEE, NARRATOR, LOOK_AHEAD, ALIAS, NEXT_TURN = range(7)
+NO_HINT, SPEAKER, ADDRESSEE, NARRATOR, ALIAS, NEXT_TURN = range(6)
 NOT_THE_SPEAKER = -1  # the one hint against a merge

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..english import lexicon
 from ..english.given_names import FEMININE_NAMES, FORMAL_NAMES, MASCULINE_NAMES
+from ..english.roles import ROLES
 from ..names.parts import folded, own_words
 from ..names.spans import name_span
 from ..text.arrays import Bools, Ints
@@ -72,13 +73,17 @@ def fill_names(
 def mark_personal_names(
     profiles: np.ndarray, tokens: Tokens, spans: Ints, is_person: Bools
 ) -> None:
-    """The mentions of a name vote, so that it gets one answer. After an article it is a role."""
+    """The mentions of a name vote, so that it gets one answer. After an article it is a role, and
+    so is a "Defence Minister" in which the tagger has found no name."""
     has_name = profiles["name"] != NONE
     names = profiles["name"][has_name]
     majorities = np.bincount(names, is_person[has_name] - 0.5) > 0
     profiles["is_personal_name"][has_name] = majorities[names] & (profiles["plural"][has_name] == 0)
-    is_role = [i > 0 and tokens.lower[i - 1] in lexicon.ARTICLES for i in spans[:, 0].tolist()]
-    profiles["is_personal_name"][np.array(is_role, bool)] = False
+    for i in np.flatnonzero(profiles["is_personal_name"]).tolist():
+        first, head = spans[i, 0], tokens.lower[profiles["head"][i]]
+        is_post = not profiles["is_tagged"][i] and (head in ROLES or head in lexicon.TITLES)
+        if is_post or (first > 0 and tokens.lower[first - 1] in lexicon.ARTICLES):
+            profiles["is_personal_name"][i] = False
 
 
 class _Speakers:

@@ -20,11 +20,13 @@ from ..text.document import Mention
 from ..text.tokens import Tokens
 from .arguments import opposed_subjects
 from .codes import NOMINAL, NONE
+from .distinctions import fill_distinctions
 from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
 from .reading import Grammar, Mentions
 
+LINK_FIELDS = ("link", "link_class", "sure_link", "describers")
 _FROM_FACTS = ("start", "end", "sentence", "paragraph", "speaker", "quote", "string", "acronym")
 
 
@@ -60,12 +62,13 @@ def describe(
     _mark_terms(tokens, profiles)
     _mark_roles(profiles, labels)
     names = fill_names(profiles, tokens, tagged, is_person, strings)
+    fill_distinctions(profiles, tokens, grammar.tagged, names, strings)
     first_voice = next(unused_numbers)
 
     heads = facts[:, COLUMN["head"]]
     profiles["head_string"] = np.where(profiles["coordinated"], profiles["string"], heads)
     profiles["voice"] = _voices(tokens, profiles, labels, first_voice)
-    for name in ("opposed", "known", "hint", "said_by", "link", "describers"):
+    for name in ("opposed", "known", "hint", "said_by", *LINK_FIELDS):
         profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)

@@ -68,6 +68,32 @@ class RankingSvm:
         return Ranker(dict(zip(names, (svm.coef_[0] / scales).tolist(), strict=True)))
 
 
+@dataclass(frozen=True)
+class SoftmaxRanking:
+    """Linear weights near a prior, and then trees if there are queries enough. Both make the
+    relevant rows likely under a softmax, so the scores are log-odds."""
+
+    prior: Mapping[str, float]  # a feature that it lacks has 0
+    boosting: Boosting | None = None
+    stiffness: float = 5.0
+    min_queries: int = 5000  # for trees
+
+    def __call__(self, queries: Sequence[Query], names: Sequence[str], top: int) -> Ranker:
+        queries, prior = informative(queries), {x: self.prior.get(x, 0.0) for x in names}
+        linear = Ranker(fit_softmax(queries, prior, self.stiffness))
+        if self.boosting is None or len(queries) < self.min_queries:
+            return linear
+        rows, softmax = np.concatenate([query.rows for query in queries]), _Softmax(queries)
+
+        def objective(total: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
+            _, gradient, shares = softmax.loss(total)
+            return gradient, shares * (1 - shares) + 1e-4
+
+        settings, start = {"objective": objective}, linear.bind(names)(rows)
+        trees = self.boosting.fit(rows, softmax.relevant, names, settings, init_score=start)
+        return linear.with_trees(trees)
+
+
 def fit_softmax(
     queries: Sequence[Query], prior: Mapping[str, float], stiffness: float
 ) -> dict[str, float]:
@@ -80,32 +106,18 @@ def fit_softmax(
     queries = informative(queries)
     if not queries:
         return dict(prior)
-    rows, softmax = (
-        np.concatenate([query.rows for query in queries], dtype=float),
-        _Softmax(queries),
-    )
-    centre = np.fromiter(prior.values(), float)
+    rows = np.concatenate([query.rows for query in queries], dtype=np.float32)
+    softmax, centre = _Softmax(queries), np.fromiter(prior.values(), float)
+    units = 1 / np.sqrt(stiffness + softmax.curvatures(rows, centre))  # so it takes fewer steps
 
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        (loss, gradient, _), shift = softmax.loss(rows @ weights), weights - centre
-        return loss + stiffness / 2 * shift @ shift, gradient @ rows + stiffness * shift
+    def objective(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        shift = steps * units
+        loss, gradient, _ = softmax.loss((rows @ (centre + shift).astype(np.float32)).astype(float))
+        slope = gradient.astype(np.float32) @ rows + stiffness * shift
+        return loss + stiffness / 2 * shift @ shift, slope * units
 
-    result = minimize(objective, centre, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
-    return dict(zip(prior, result.x.tolist(), strict=True))
-
-
-def boost_softmax(
-    queries: Sequence[Query], names: Sequence[str], scores: Sequence[Floats], boosting: Boosting
-) -> Ranker:
-    """Trees to add to each query's `scores`, which are log-odds and stay so."""
-    softmax = _Softmax(queries)
-
-    def objective(total: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
-        _, gradient, shares = softmax.loss(total)
-        return gradient, shares * (1 - shares) + 1e-4
-
-    rows, start = np.concatenate([query.rows for query in queries]), np.concatenate(scores)
-    return boosting.fit(rows, softmax.relevant, names, {"objective": objective}, init_score=start)
+    result = minimize(objective, 0 * centre, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
+    return dict(zip(prior, (centre + result.x * units).tolist(), strict=True))
 
 
 class _Softmax:
@@ -121,6 +133,13 @@ class _Softmax:
         every, shares = self._normalised(scores)
         right, right_shares = self._normalised(np.where(self.relevant, scores, -np.inf))
         return every - right, shares - right_shares, shares
+
+    def curvatures(self, rows: Floats, weights: np.ndarray) -> np.ndarray:
+        """The loss's second derivative by each weight: a variance, summed over the queries."""
+        _, shares = self._normalised(rows @ weights.astype(np.float32))
+        means = np.add.reduceat(rows * shares[:, None], self.firsts)
+        squares = np.einsum("i,ij,ij->j", shares, rows, rows, dtype=float)
+        return (squares - np.square(means).sum(0, dtype=float)).clip(0)
 
     def _normalised(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
         tops = np.maximum.reduceat(scores, self.firsts)

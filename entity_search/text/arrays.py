@@ -31,3 +31,9 @@ def changes(values: np.ndarray) -> Bools:
 
 def log_softmax(scores: np.ndarray) -> Floats:
     return (scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)
+
+
+def logit(probabilities: np.ndarray) -> np.ndarray:
+    """Within ±5.3."""
+    clipped = probabilities.clip(0.005, 0.995)
+    return np.log(clipped / (1 - clipped))

@@ -18,7 +18,7 @@ from ..mentions.proposals import Sources
 from ..mentions.span_finder import MIN_SHARE, SpanFinder
 from ..multitask import Recipe
 from ..text.document import Document
-from .aligned_documents import AlignedCorpus, AlignedDocument, align_documents, hold_out
+from .aligned_documents import AlignedCorpus, align_documents, hold_out
 from .classifiers import has_singletons, learn_classifiers
 from .coreference import CorefRecipe, learn_coreference
 from .search_spaces import SearchSpace
@@ -121,20 +121,11 @@ def classify(
     return Classified(encoder, classifiers, types, AlignedCorpus(documents, held_out))
 
 
-def train_base_models(
-    classified: Classified,
-    linker: Linker,
-    options: Options,
-    held_back: Sequence[AlignedDocument] = (),
-) -> BaseModels:
+def train_base_models(classified: Classified, linker: Linker, options: Options) -> BaseModels:
     """The documents have their link candidates already."""
-    corpus = classified.corpus
+    corpus, recipe = classified.corpus, replace(options.coref, is_alone=options.is_single_task)
     policy, thresholds, folds = learn_coreference(
-        corpus,
-        held_back,
-        _thresholds(classified),
-        replace(options.coref, is_alone=options.is_single_task),
-        options.tasks.seed,
+        corpus, _thresholds(classified), recipe, options.tasks.seed
     )
     stacked = [SearchSpace.of(x, fold.policy) for fold in folds for x in fold.documents]
     held_out = [SearchSpace.of(document, policy) for document in corpus.held_out]

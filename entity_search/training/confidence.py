@@ -1,5 +1,6 @@
 """Fit the confidences, on documents that nothing else in the model has learned from."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,10 @@ import numpy as np
 
 from ..analysis.confidence import FEATURES, Calibrator, Paths, paths
 from ..analysis.entities import group
+from ..analysis.evidence import Evidence
 from ..analysis.model import Model
+from ..mentions.codes import NAME
+from ..names.parts import own_words
 from ..ranking.learners import Query, fit_softmax
 from ..ranking.ranker import Ranker
 from ..text.arrays import Bools, Floats
@@ -41,14 +45,24 @@ def joined(parts: Iterable[tuple[Paths, Bools]]) -> tuple[Floats, Bools]:
 
 
 def labelled_paths(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
-    """A mention is right if its gold entity has a mention with the head word of its namer."""
+    """A mention is right if its gold entity has a mention with the words of its namer."""
     document, decisions = space.document, space.decided_by(model)
     evidence, golds = document.evidence, document.gold_mentions
     found = paths(evidence, decisions, group(evidence, decisions.clusters, model.thresholds))
-    heads = evidence.profiles["head_string"].tolist()
-    words = {(gold.entity, head) for gold, head in zip(golds, heads, strict=True) if gold}
+    words, by_entity = _naming_words(evidence), defaultdict(set)
+    for gold, own in zip(golds, words, strict=True):
+        by_entity[gold and gold.entity].add(own)
     is_right = [
-        (gold := golds[i]) is not None and (gold.entity, heads[namer]) in words
+        (gold := golds[i]) is not None and any(words[namer] <= x for x in by_entity[gold.entity])
         for i, namer in zip(found.mentions.tolist(), found.namers.tolist(), strict=True)
     ]
     return found, np.array(is_right, bool)
+
+
+def _naming_words(evidence: Evidence) -> list[frozenset[str]]:
+    """Of each mention, those that an edit would copy: its name, or else all up to its head."""
+    rows, lower = evidence.profiles[["kind", "start"]].tolist(), evidence.tokens.lower
+    return [
+        frozenset(own_words(lower[first if kind == NAME else start : last]) or lower[first:last])
+        for (kind, start), (first, last) in zip(rows, evidence.names.tolist(), strict=True)
+    ]

@@ -1,8 +1,9 @@
-"""Fit Prune-and-Score: its rankers, their mixing with other evidence, and its thresholds."""
+"""Fit Prune-and-Score: its pruner, its scorer and its thresholds."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +13,31 @@ from ..analysis.checks import MAX_WIDTH
 from ..analysis.entities import MentionThresholds
 from ..coref._features import FEATURES
 from ..coref.learning import learn_pruner, learn_scorer
-from ..coref.search import NAME_WEIGHTS, OF_OTHER_TASKS, SYMBOLIC, Policy, follow
+from ..coref.oracle import GoldGraph
+from ..coref.search import ENCODER_SCORES, OF_OTHER_TASKS, SET_WEIGHTS, SYMBOLIC, Policy, follow
 from ..errors import InputError
 from ..mentions.spans import MIN_CONFIDENCE
 from ..metrics.scoring import conll
 from ..ranking.boosting import Boosting
-from ..ranking.learners import LambdaMart, RankingSvm, RankLearner
+from ..ranking.learners import LambdaMart, RankingSvm, RankLearner, SoftmaxRanking
+from ..ranking.ranker import Ranker
 from ..text.document import Document
-from .aligned_documents import N_FOLDS, AlignedCorpus, AlignedDocument, split
-from .correction import decisions, learn_correction
-from .mixing import learn_mixing
+from .aligned_documents import AlignedCorpus, AlignedDocument, split
 
 RANKERS = ("lambdamart", "linear")
 _log = logging.getLogger(__name__)
+# Where learning starts. A small corpus shows too few of the rarer features to move them.
+_PRIOR = {
+    **dict.fromkeys(ENCODER_SCORES, 1.0),
+    **dict.fromkeys(("same_entry", "acronym_match"), 1.5),
+    **dict.fromkeys(("person_clash", "code_clash"), -3.0),
+}
+_PRUNED_BY = (
+    *(*ENCODER_SCORES, "is_new", "recency", "string_match", "head_match", "name_overlap"),
+    *("acronym_match", "apposition", "predication", "same_speaker_pronoun", "link_match"),
+)
+_N_PRUNED = 15_000  # mentions, which are enough for so few weights
+_KEPT = {"same_entry": 20.0}  # so that the scorer sees such a cluster, whatever the encoder says
 _MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
 _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
 # Doubtful mentions include "Mary and John", which "they" needs. So dropping more of them than the
@@ -53,12 +66,6 @@ class CorefRecipe:
     def usable(self, features: Sequence[str]) -> list[str]:
         return [name for name in features if not (self.is_alone and name in OF_OTHER_TASKS)]
 
-    def learners(self, seed: int) -> tuple[RankLearner, RankLearner]:
-        """The pruner's trees are few and shallow, since they score every action."""
-        if self.ranker == "linear":
-            return RankingSvm(seed), RankingSvm(seed)
-        return LambdaMart(Boosting(40, 4, 0.3, seed)), LambdaMart(Boosting(250, 6, 0.06, seed))
-
 
 class Fold(NamedTuple):
     """Documents, and a policy of which no part has learned from them."""
@@ -72,83 +79,55 @@ class Coreference(NamedTuple):
     thresholds: MentionThresholds
     folds: list[Fold]
 
-    def changed_by(self, change: Callable[[Policy], Policy]) -> "Coreference":
-        folds = [Fold(fold.documents, change(fold.policy)) for fold in self.folds]
-        return self._replace(policy=change(self.policy), folds=folds)
-
 
 def learn_coreference(
-    corpus: AlignedCorpus,
-    held_back: Sequence[AlignedDocument],
-    thresholds: MentionThresholds,
-    recipe: CorefRecipe,
-    seed: int,
+    corpus: AlignedCorpus, thresholds: MentionThresholds, recipe: CorefRecipe, seed: int
 ) -> Coreference:
-    """`held_back` is model-labelled, and teaches only what weighs the encoder's scores.
-
-    Each step adds to the policy, and to each fold's policy in the same way.
-    """
-    symbolic = _with_rankers(corpus, held_back, thresholds, recipe, seed)
-    has_encoder = corpus.documents[0].evidence.graph.logits.shape[1] > 0
-    if not has_encoder:
-        return symbolic
-
-    _log.info("Weighing the rankers against the encoder")
-    learnable = [name for name in recipe.usable(FEATURES) if name not in NAME_WEIGHTS]
-    held_out = [document.gold_graph() for document in corpus.held_out]
-    mixed = symbolic.changed_by(learn_mixing(symbolic.policy, held_out, learnable))
-
-    # A teacher reads dialogue worse than the hints do, so its labels must not weigh those.
-    without_hints = [name for name in learnable if not name.startswith("hinted")]
-    corrected = _with_corrections(mixed, without_hints, seed)
-
-    with_names = corrected.changed_by(lambda policy: policy.with_weights(NAME_WEIGHTS))
-    cost, tuned_thresholds = tune_policy(with_names.policy, corpus.held_out, thresholds)
-    costed = with_names.changed_by(lambda policy: with_merge_cost(policy, cost))
-    return costed._replace(thresholds=tuned_thresholds)
-
-
-def _with_rankers(
-    corpus: AlignedCorpus,
-    held_back: Sequence[AlignedDocument],
-    thresholds: MentionThresholds,
-    recipe: CorefRecipe,
-    seed: int,
-) -> Coreference:
-    """The papers' pruner and scorer: from the whole corpus, and for each fold from the rest."""
-    whole, folds = learn_rankers(corpus.documents, recipe, seed), []
-    for number, places in enumerate(corpus.folds()):
+    policy = learn_rankers(corpus.documents, recipe, seed)
+    cost, folds = 0.0, []
+    if _has_encoder(corpus.documents):
+        cost, thresholds = tune_policy(policy, corpus.held_out, thresholds)
+    for places in filter(None, corpus.folds()):
         others, own = split(corpus.documents, places)
-        unseen = learn_rankers(others, recipe, seed) if own else whole
-        folds.append(Fold([*own, *held_back[number::N_FOLDS]], unseen))
-    return Coreference(whole, thresholds, folds)
+        folds.append(Fold(own, with_merge_cost(learn_rankers(others, recipe, seed), cost)))
+    return Coreference(with_merge_cost(policy, cost), thresholds, folds)
 
 
 def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, seed: int) -> Policy:
-    examples = [document.gold_graph() for document in documents]
-    (pruning, scoring), names = recipe.learners(seed), recipe.usable(SYMBOLIC)
-    if not recipe.prune:
+    """Algorithms 1 and 2. Above an encoder, only the features and the rank learners differ."""
+    examples, b = [document.gold_graph() for document in documents], recipe.b
+    has_encoder, has_trees = _has_encoder(documents), recipe.ranker == "lambdamart"
+    scoring: RankLearner
+    if has_encoder:
+        names = recipe.usable([name for name in FEATURES if name not in SET_WEIGHTS])
+        scoring = SoftmaxRanking(_PRIOR, Boosting(100, 4, 0.12, seed, 40) if has_trees else None)
+        pruner_of = partial(_pruner_above_encoder, recipe=recipe)
+    else:
+        names = recipe.usable(SYMBOLIC)
+        scoring = LambdaMart(Boosting(250, 6, 0.06, seed)) if has_trees else RankingSvm(seed)
+        # The pruner's trees are few and shallow, since they score every action.
+        pruning = LambdaMart(Boosting(40, 4, 0.3, seed)) if has_trees else RankingSvm(seed)
+        pruner_of = partial(learn_pruner, names=names, b=b, learner=pruning)
+
+    if recipe.prune:
+        scorer = learn_scorer(examples, names, b, recipe.k, pruner_of, scoring)
+        _log.info("Pruner")
+        pruner = pruner_of(examples)
+    else:
         _log.info("Scorer")
-        return Policy(None, learn_pruner(examples, names, 1, scoring), recipe.b)
-    scorer = learn_scorer(examples, names, recipe.b, recipe.k, pruning, scoring)
-    _log.info("Pruner")
-    return Policy(learn_pruner(examples, names, recipe.b, pruning), scorer, recipe.b)
+        pruner, scorer = None, learn_pruner(examples, names, 1, scoring)
+    return Policy(pruner, scorer.mixed(1.0, SET_WEIGHTS) if has_encoder else scorer, b)
 
 
-def _with_corrections(mixed: Coreference, names: Sequence[str], seed: int) -> Coreference:
-    """Trees learn from the decisions that each fold's policy meets in its own documents."""
-    met = [
-        decisions(fold.policy, [document.gold_graph() for document in fold.documents], names)
-        for fold in mixed.folds
-    ]
+def _has_encoder(documents: Sequence[AlignedDocument]) -> bool:
+    return documents[0].evidence.graph.logits.shape[1] > 0
 
-    def corrected(policy: Policy, left_out: int | None) -> Policy:
-        kept = [decision for i, part in enumerate(met) if i != left_out for decision in part]
-        trees = learn_correction(kept, names, seed)
-        return replace(policy, scorer=policy.scorer.with_trees(trees))
 
-    folds = [Fold(fold.documents, corrected(fold.policy, i)) for i, fold in enumerate(mixed.folds)]
-    return mixed._replace(policy=corrected(mixed.policy, None), folds=folds)
+def _pruner_above_encoder(examples: Sequence[GoldGraph], recipe: CorefRecipe) -> Ranker:
+    step = 1 + sum(len(example.entities) for example in examples) // _N_PRUNED
+    names = recipe.usable(_PRUNED_BY)
+    learned = learn_pruner(examples[::step], names, recipe.b, SoftmaxRanking(_PRIOR))
+    return learned.mixed(1.0, SET_WEIGHTS | ({} if recipe.is_alone else _KEPT))
 
 
 def with_merge_cost(policy: Policy, cost: float) -> Policy:

@@ -106,13 +106,9 @@ def linked(
 
 
 def with_linker(classified: Classified, linker: Linker, kb: KnowledgeBase) -> Classified:
-    """The documents that the searches' weights learn from get their candidates."""
-    corpus, types = classified.corpus, classified.types
-    documents = list(corpus.documents)
-    for i in (i for fold in corpus.folds() for i in fold):
-        [documents[i]] = linked([documents[i]], linker, kb, types)
-    held_out = linked(corpus.held_out, linker, kb, types)
-    return classified._replace(corpus=AlignedCorpus(documents, held_out))
+    """The documents get their candidates."""
+    parts = (linked(part, linker, kb, classified.types) for part in classified.corpus)
+    return classified._replace(corpus=AlignedCorpus(*parts))
 
 
 def with_own_linker(
@@ -130,11 +126,12 @@ def with_own_linker(
         return replace(fallback, of_names=learn_names(split(examples, fold)[0], seed, typed=typed))
 
     _log.info("Linker")
+    linker = learned_without([])
+    documents = [x.linked_by(linker, lookup) for x, lookup in zip(documents, lookups, strict=True)]
     for fold in filter(None, corpus.folds()):
         unseen = learned_without(fold)
         for i in fold:
-            documents[i] = documents[i].linked_by(unseen, lookups[i])
-    linker = learned_without([])
+            documents[i] = corpus.documents[i].linked_by(unseen, lookups[i])
     held_out = linked(corpus.held_out, linker, kb, types)
     return classified._replace(corpus=AlignedCorpus(documents, held_out)), linker
 

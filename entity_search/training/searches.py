@@ -1,20 +1,14 @@
-"""Train all that lies above the classifiers, for `train` and for the shipped models alike."""
+"""Train all that lies above the classifiers."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..analysis.model import Model
 from ..kb.store import KnowledgeBase
 from ..linking.linker import Linker
-from .aligned_documents import AlignedDocument
-from .base_models import BaseModels, Classified, Options, kept_base_models, train_base_models
+from .base_models import Classified, Options, kept_base_models, train_base_models
 from .confidence import with_confidences
-from .linker import calibrated, linked, with_linker, with_own_linker
+from .linker import calibrated, with_linker, with_own_linker
 from .search_spaces import SearchSpace
-
-
-def _regressed(model: Model, base: BaseModels) -> Model:
-    return with_confidences(model, base.stacked + base.held_out)
 
 
 def train_searches(
@@ -25,13 +19,11 @@ def train_searches(
     *,
     teaches_links: bool = False,
     coreference_of: Model | None = None,
-    held_back: Sequence[AlignedDocument] = (),
-    confidences: Callable[[Model, BaseModels], Model] = _regressed,
 ) -> Model:
     """The linker, Prune-and-Score, the multi-task weights and the confidences, in that order.
 
     With `teaches_links`, a corpus that has links enough to `kb` replaces `linker`. One without
-    chains keeps the `coreference_of` a model. `held_back` is model-labelled.
+    chains keeps the `coreference_of` a model.
     """
     own_linker = linker
     if teaches_links:
@@ -41,9 +33,8 @@ def train_searches(
         classified = with_linker(classified, linker, kb)
 
     if coreference_of is None:
-        stacked = linked(held_back, own_linker, kb, classified.types)
-        base = train_base_models(classified, own_linker, options, stacked)
-        model = confidences(base.model(options), base)
+        base = train_base_models(classified, own_linker, options)
+        model = with_confidences(base.model(options), base.stacked + base.held_out)
     else:
         base = kept_base_models(classified, own_linker, coreference_of)
         model = replace(base.model(options), calibrator=coreference_of.calibrator)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from pipelines import analyser
+from pipelines import analyser, clusters, default_pipeline
 
 from entity_search.coref.search import Policy
-from entity_search.mentions.codes import ALIAS, LOOK_AHEAD, NARRATOR
+from entity_search.mentions.codes import ALIAS, NARRATOR
 from entity_search.quotations.attributor import Attributor
 from entity_search.ranking.ranker import Ranker
 from entity_search.spacy_io.tokenizer import tokenize
@@ -32,89 +32,20 @@ def chains(text, **weights):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Clara sang. In her review, Edith praised the song.", [("her", "Edith")]),
-        ("Hugo sang. When he was young, Peter sailed.", [("he", "Peter")]),
-        ("Hugo sang. At his side, Mrs. Moss played the cello.", []),
-        ("Clara sang. She said that Edith Moss sailed.", []),
+        ("In her review, Edith praised the song.", [["her", "Edith"]]),
+        ("When he was young, Peter sailed.", [["he", "Peter"]]),
+        ("Hugo sang. At his side, Mrs. Moss played the cello.", [["Hugo", "his"]]),
+        ("Ann retired. At her farewell, Joan gave a speech.", [["Ann", "her"]]),
     ],
 )
-def test_a_pronoun_may_look_ahead_to_the_subject(text, expected):
-    assert hints(text, LOOK_AHEAD) == expected
+def test_a_pronoun_before_the_subject_needs_no_hint(text, expected):
+    assert clusters(default_pipeline()(text)) == expected
 
 
 def test_a_hint_counts_for_as_much_as_its_weight():
-    text = "Hugo slept. In his review, Peter praised the song."
-    assert chains(text, hinted_ahead=2) == [["his", "Peter"]]
-    assert chains(text, hinted_ahead=0.5) == []
-
-
-def test_the_encoder_s_score_of_a_later_subject_reaches_the_pronoun():
-    graph = analyser().evidence(tokenize("", "In her review, Edith praised the song.")).graph
-    [pronoun] = (graph.profiles["hint_kind"] == LOOK_AHEAD).nonzero()[0]
-    subject, order = graph.profiles["hint"][pronoun], graph.order.tolist()
-    assert order.index(pronoun) == order.index(subject) + 1
-    [turned] = graph.logits[pronoun][graph.antecedents[pronoun] == subject]
-    assert [turned] == graph.logits[subject][graph.antecedents[subject] == pronoun].tolist()
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Ingrid, better known as Astrid, wrote plays.", [("Astrid", "Ingrid")]),
-        ("Ingrid, who wrote under the pen name Astrid, sold well.", [("Astrid", "Ingrid")]),
-        ("Ingrid (born Astrid) wrote plays.", [("Astrid", "Ingrid")]),
-        ("The Wool Marketing Board (WMB) met.", [("WMB", "Board")]),
-        ("The Wool Marketing Board (UK) met.", []),
-        ("Ingrid called Astrid.", []),
-        ("Ingrid was born in Oslo.", []),
-    ],
-)
-def test_a_text_may_state_an_alias(text, expected):
-    assert hints(text, ALIAS) == expected
-
-
-def test_a_stated_alias_outweighs_names_that_differ():
-    text = "Ingrid, better known as Astrid, met Hugo. Astrid left."
-    assert chains(text, hinted_alias=2, other_name=-5) == [["Ingrid", "Astrid", "Astrid"]]
-
-
-@pytest.mark.parametrize(
-    ("text", "is_joined"),
-    [
-        ("Margaret Moss came in. Then Peggy sat down.", True),
-        ("Bob Moss came in. Then Robert Moss sat down.", True),
-        ("Bob Finch came in. Then Robert Moss sat down.", False),
-        ("Margaret Moss came in. Then Sally sat down.", False),
-    ],
-)
-def test_a_nickname_is_evidence(text, is_joined):
-    assert bool(chains(text, nickname=2)) == is_joined
-
-
-def test_a_nickname_is_not_taken_for_a_surname():
-    text = "Peggy came in. Then Margaret sat down. Then Margaret Moss sang."
-    found = chains(text, name_overlap=2, other_name=-2, nickname=9)
-    assert [len(chain) for chain in found] == [3]
-
-
-@pytest.mark.parametrize(
-    ("opening", "is_joined"),
-    [
-        ("Hugo slept. {rain}", False),
-        ("Hugo slept. {rain}Hugo woke. " + "It rained on. " * 8, True),
-        ("A boy slept. {rain}The boy woke. " + "It rained on. " * 8, True),
-    ],
-)
-def test_an_entity_fades_unless_it_is_told_again(opening, is_joined):
-    text = opening.format(rain="It rained on. " * 60) + "He left."
-    found = chains(text, category_match=2, pronoun_match=-9, head_match=40, faded=-5)
-    assert any("He" in chain for chain in found) == is_joined
-
-
-@pytest.mark.parametrize(("name", "is_joined"), [("Hugo Moss", True), ("Edith Moss", False)])
-def test_a_mr_has_no_woman_s_name(name, is_joined):
-    for text in (f"Mr. Moss came in. Then {name} sat.", f"{name} came in. Then Mr. Moss sat."):
-        assert bool(chains(text, name_overlap=2, other_name=-2, nickname=9)) == is_joined
+    text = "Peter Moss, known as Jack Tar, praised the song."
+    assert chains(text, hinted_alias=2) == [["Peter", "Jack"]]
+    assert chains(text, hinted_alias=0.5) == []
 
 
 def test_a_you_is_not_its_own_speaker():

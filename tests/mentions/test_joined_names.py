@@ -8,6 +8,7 @@ from pipelines import default_pipeline
 
 from entity_search.mentions.codes import NAME, PRONOUN
 from entity_search.mentions.joined_names import with_whole_names
+from entity_search.resolve import resolve
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ def test_the_whole_name_stands_in_for_its_first_word(kind, is_person, expected):
 
 def test_a_pronoun_takes_all_of_a_name():
     doc = default_pipeline()("Trinidad and Tobago is an island state. It is small.")
-    assert doc._.resolved_text.endswith("Trinidad and Tobago is small.")
+    assert resolve(doc, min_confidence=0.5).text.endswith("Trinidad and Tobago is small.")
 
 
 def test_a_pair_does_not_take_the_link_of_its_first_member():

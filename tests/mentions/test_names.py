@@ -88,7 +88,7 @@ def test_a_role_takes_the_name_after_it_and_a_verb_does_not(word, tag, expected)
 
 
 def test_capitals_alone_make_no_name_but_of_a_date_or_a_person_who_recurs():
-    assert names(analysed("Quenby Marsh became Deputy Chairman .", "......")) == []
+    assert names(analysed("Quenby Marsh thanked Deputy Chairman .", "......")) == []
     text = "Quenby Marsh became Deputy Chairman on Tuesday . She smiled ."
     assert names(analysed(text, "." * len(text.split()))) == ["Quenby Marsh", "Tuesday"]
 

@@ -5,9 +5,16 @@ import pytest
 from entity_search.analysis.model import Model
 from entity_search.spacy_io.tokenizer import tokenize
 from shipped_models.drafts import Draft
+from shipped_models.hard_cases import excerpts, lookalikes
 from shipped_models.labelling import model_labelled
 from shipped_models.variations import table
-from shipped_models.varied_names import lower_case_product, namesakes, partnership
+from shipped_models.varied_names import (
+    another_bearer,
+    lower_case_product,
+    namesakes,
+    partnership,
+    towns_of_one_name,
+)
 from shipped_models.varied_pronouns import narrator, singular_they
 
 RARE = ["Quill", "Tarn"]
@@ -98,3 +105,29 @@ def test_each_name_in_a_table_is_a_mention_of_its_own():
         text, chains = shown(table(names, Random(seed)))
         counts = {name: text.count(name) for name in ("Orla Venn", "Oslo") if name in text}
         assert {chain[0]: len(chain) for chain in chains} == counts
+
+
+def test_towns_of_one_name_each_get_a_region_and_stay_two(teacher):
+    text, chains = varied(teacher, towns_of_one_name, "We left Paris and drove to Lyon.")
+    towns = [chain[0] for chain in chains if chain[0].startswith(("Paris", "Lyon"))]
+    assert len(set(towns)) == 2 and len({town[:4] for town in towns}) == 1
+    assert text == f"We left {towns[0]} and drove to {towns[1]}."
+
+
+def test_a_second_bearer_of_a_name_is_said_to_be_another(teacher):
+    text, chains = varied(teacher, another_bearer, "Orla Venn sat down. Tom Reed came in.")
+    first, [second] = chains
+    assert first == ["Orla Venn"] and second.endswith(" Orla Venn") and second.startswith("A")
+    assert text == f"Orla Venn sat down. {second} came in."
+
+
+def test_an_excerpt_keeps_apart_the_pronouns_that_the_whole_text_did(teacher):
+    story = "Tom Reed runs the shop. The door was open. I waved, and he smiled."
+    found = excerpts([model_labelled(teacher, tokenize("", story))], Random(0))[-1]
+    assert found.text == "I waved, and he smiled." and len(found.entities()) == 2
+
+
+def test_lookalikes_keep_only_the_sentences_that_name_them(teacher):
+    story = "Orla Quill sat down. It was raining. Tom Tarnock came in."
+    found = lookalikes([model_labelled(teacher, tokenize("", story))], Random(0))
+    assert found and all("raining" not in x.text and x.text.count("Orla Quill") == 2 for x in found)

@@ -80,3 +80,23 @@ def test_a_pronoun_whose_object_is_in_its_entity_is_doubted(ending, doubted):
     found = space(f"[The supplier|1] sends goods. If they are lost, [it|1] must notify {ending}.")
     rows = paths(found.document.evidence, found.decided_by(analyser().model), [[0, 1, 2]]).rows
     assert rows[:, FEATURES.index("acts_on_itself")].tolist() == [doubted, 0]
+
+
+@pytest.mark.parametrize(("street", "is_right"), [("1", True), ("2", False)])
+def test_a_head_in_common_does_not_make_a_name_right(street, is_right):
+    found = space(f"[Meath Street|1 PLACE] is long. [The street|{street} PLACE] is wet.")
+    joining = found.survivors._replace(
+        antecedents=np.int32([[0, -1], [1, 0]]),
+        scores=np.float32([[0, -np.inf], [0, 20]]),
+        choices=np.int32([0, 1]),
+    )
+    _, labels = labelled_paths(analyser().model, found._replace(survivors=joining))
+    assert labels.tolist() == [is_right]
+
+
+def test_rivals_are_nearby_mentions_of_the_same_sort_in_other_entities():
+    found = space("[Tom|1] met [Ian|2] in [Kent|3 PLACE]. [He|2] sat, and [he|1] stood.")
+    decisions = found.decided_by(analyser().model)
+    rows = paths(found.document.evidence, decisions, [[0, 4], [1, 3], [2]]).rows
+    for name in "rival_nouns", "rival_pronouns":
+        assert rows[:, FEATURES.index(name)].tolist() == [1, 1]

@@ -82,7 +82,7 @@ def test_a_single_task_system_s_coreference_sees_no_types(tmp_path):
     def features(architecture):
         options = "--architecture", architecture, "--ranker", "linear", "--overwrite"
         weights = Model.load(train(tmp_path, STORIES[:4], *options)).policy.scorer.weights
-        return {name for name, weight in weights.items() if weight}
+        return set(weights)
 
     other_tasks = {"category_match", "type_agreement", "link_match"}
     assert other_tasks <= features("pipeline") and not other_tasks & features("single")

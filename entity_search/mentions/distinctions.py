@@ -1,0 +1,44 @@
+"""The fields of a profile that tell its thing from another of the same name or kind."""
+
+import math
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..english.lexicon import ARTICLES
+from ..english.phrase_words import OTHERNESS
+from ..text.arrays import Ints
+from ..text.tokens import Tokens
+from .codes import NONE
+from .name_tagging import Tagged
+
+_SURE = math.log(0.8)
+_CODE = re.compile(r".*\d.*|[IVX]+|[A-Z]")
+_BEFORE_QUALIFIERS = frozenset(", ( in of at from".split())
+
+
+def fill_distinctions(
+    profiles: np.ndarray, tokens: Tokens, tagged: Tagged, names: Ints, strings: Mapping[str, int]
+) -> None:
+    """`names` has the span of each mention's name, or of its head. `strings` numbers any string."""
+    labels = np.full((len(tokens), 2), NONE)  # per word: the likeliest, and the sure one
+    for (start, end), scores in zip(tagged.spans.tolist(), tagged.labels, strict=True):
+        best = scores.argmax()
+        labels[start:end] = best, best if scores[best] > _SURE else NONE
+    profiles["label"], profiles["sure_label"] = labels[names[:, 1] - 1].T
+
+    words, lower = tokens.words, tokens.lower
+    has_article = np.array([lower[i] in ARTICLES for i in profiles["start"].tolist()], bool)
+    profiles["is_narrowed"] = names[:, 0] > profiles["start"] + has_article
+    rows = profiles[["start", "end", "name"]].tolist()
+    name_at = {start: name for start, _, name in reversed(rows) if name != NONE}
+    codes, qualifiers, are_others = [], [], []
+    for (start, end, _), (first, last) in zip(rows, names.tolist(), strict=True):
+        code = next(filter(_CODE.fullmatch, words[last - 1 : min(last + 1, end)]), None)
+        codes.append(strings[code.lower()] if code and code != "I" else NONE)
+        is_qualified = last + 1 < end and lower[last] in _BEFORE_QUALIFIERS
+        qualifiers.append(name_at.get(last + 1, NONE) if is_qualified else NONE)
+        opening = lower[max(min(start, first - 1), 0) : max(first, start + 1)]
+        are_others.append(not OTHERNESS.isdisjoint(opening))
+    profiles["code"], profiles["qualifier"], profiles["is_other"] = codes, qualifiers, are_others
