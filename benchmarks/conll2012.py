@@ -71,7 +71,7 @@ def trained_rows(start: str, splits: study.Splits, given: bool) -> Iterator[list
     """The two searches share the encoder's reading, and see nothing of types and links."""
     encoder, options = Model.load(start).encoder, Options(given_mentions=given)
     classified = classify(align_corpus(splits["train"], splits["dev"], encoder, options), encoder)
-    # Only documents that are new to the encoder teach the correcting trees, which the paper lacks.
+    # Only the multi-task weights need folds, and there are none of familiar documents.
     familiar = [replace(document, is_familiar=True) for document in classified.corpus.documents]
     corpus = classified.corpus._replace(documents=familiar)
     test = []
@@ -81,7 +81,7 @@ def trained_rows(start: str, splits: study.Splits, given: bool) -> Iterator[list
         test.append(AlignedDocument(gold, document, classified.classifiers(evidence), [], False))
     for name, prune in SEARCHES.items():
         recipe = CorefRecipe(prune, is_alone=True)
-        policy, thresholds, _ = learn_coreference(corpus, [], MentionThresholds(), recipe, seed=0)
+        policy, thresholds, _ = learn_coreference(corpus, MentionThresholds(), recipe, seed=0)
         clusters = (follow(x.evidence.graph, policy(x.evidence.graph).chosen()) for x in test)
         predictions = (clustered(*pair, thresholds) for pair in zip(test, clusters, strict=True))
         yield [name, *scores(splits["test"], predictions, given)]

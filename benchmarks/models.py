@@ -14,7 +14,6 @@ from markdown_table import print_table
 from measures.cases import case_scores
 from measures.names import descriptions_f1, names_f1
 from measures.pronouns import gap_scores, winobias_scores
-from measures.stages import WHOLE, stage_predictions
 from public_corpora import (
     NON_COMMERCIAL,
     genre,
@@ -27,6 +26,7 @@ from public_corpora import (
 
 from entity_search.analysis.analyser import Analyser
 from entity_search.metrics.scoring import compare, summarise
+from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.text.document import Document
 
 PARTS = ("gum", "gap", "winobias", "tne", "redocred", "cases")
@@ -44,17 +44,11 @@ def gum_scores(pairs: Iterable[tuple[Document, Document]]) -> dict[str, float]:
     }
 
 
-def on_gum(
-    model: str, analyser: Analyser, golds: Sequence[Document], dev: Sequence[Document]
-) -> Rows:
-    """Prints the model's stages on the way."""
-    predictions = stage_predictions(analyser, golds, dev)
-    stages = {x: gum_scores(zip(golds, found, strict=True)) for x, found in predictions.items()}
-    print_table([model, *stages[WHOLE]], [[name, *x.values()] for name, x in stages.items()])
-    pairs = zip(golds, predictions[WHOLE], strict=True)
+def on_gum(analyser: Analyser, golds: Sequence[Document]) -> Rows:
+    pairs = [(gold, analyser(tokenize(gold.id, gold.text))) for gold in golds]
     unseen = gum_scores(pair for pair in pairs if genre(pair[0].id) in NON_COMMERCIAL)
     return {
-        **{f"GUM, {name}": score for name, score in stages[WHOLE].items()},
+        **{f"GUM, {name}": score for name, score in gum_scores(pairs).items()},
         "GUM's five unseen genres, CoNLL F1": unseen["CoNLL F1"],
     }
 
@@ -95,11 +89,10 @@ def main(
     if unknown := parts - set(PARTS):
         raise typer.BadParameter(f"--only takes {', '.join(PARTS)}, not {', '.join(unknown)}")
     golds = read_gum(corpora / "gum", "dev" if dev else "test")
-    tuning = read_gum(corpora / "gum", "dev", commercial=True)
     columns = []
     for name in models:
         analyser = Analyser.load(name)
-        rows = on_gum(name, analyser, golds, tuning) if "gum" in parts else {}
+        rows = on_gum(analyser, golds) if "gum" in parts else {}
         rows |= on_others(analyser, corpora, cases, dev, parts)
         columns.append(rows)
     print_table(["", *models], [[row, *(x[row] for x in columns)] for row in columns[0]])

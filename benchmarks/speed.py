@@ -9,8 +9,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+from typing import Any
+from unittest.mock import patch
 
 import spacy
 import typer
@@ -20,6 +23,7 @@ from public_corpora import read_gum
 from spacy.language import Language
 
 from entity_search.analysis.analyser import Analyser
+from entity_search.encoder.runtime import Encoder
 from entity_search.text.document import Document
 
 YARDSTICK = "en_core_web_sm"
@@ -66,6 +70,19 @@ def compared(
     return median(one for one, _ in rounds), median(one / other for one, other in rounds)
 
 
+def clock_outside_graphs(stack: ExitStack) -> Callable[[], float]:
+    """A CPU clock that stands still while ONNX Runtime runs, until the stack is closed."""
+    run, in_graphs = Encoder._run, [0.0]
+
+    def timed(*arguments: Any, **inputs: Any) -> Any:
+        started, outputs = time.process_time(), run(*arguments, **inputs)
+        in_graphs[0] += time.process_time() - started
+        return outputs
+
+    stack.enter_context(patch.object(Encoder, "_run", timed))
+    return lambda: time.process_time() - in_graphs[0]
+
+
 def start_seconds(model: str) -> float:
     """What the component adds to a blank pipeline's first result: the best of three processes."""
 
@@ -84,6 +101,10 @@ def measure(model: str, golds: Sequence[Document], n_rounds: int) -> dict[str, s
         own, share = compared(pipeline(model), pipeline(YARDSTICK), texts, time.process_time)
         rows[f"{name}, tokens per CPU second"] = f"{own:,.0f}"
         rows[f"{name}, as a share of {YARDSTICK}'s"] = f"{share:.2f}"
+    with ExitStack() as stack:
+        clock = clock_outside_graphs(stack)
+        _, share = compared(pipeline(model), pipeline(YARDSTICK), documents, clock)
+    rows[f"Documents, time outside the graphs as a share of {YARDSTICK}'s"] = f"{1 / share:.2f}"
     joined = [["\n\n".join(texts)] for texts in documents]
     _, gain = compared(pipeline(model, 2), pipeline(model), joined, time.perf_counter)
     rows["Speed-up of a long document by `n_threads=2`"] = f"{gain:.2f}"

@@ -9,20 +9,17 @@ from typing import Any
 import spacy
 
 from entity_search.analysis.analyser import Analyser
-from entity_search.coref.search import Policy
+from entity_search.coref.search import ENCODER_SCORES, Policy
 from entity_search.mentions.gazetteer import gazetteer_of
 from entity_search.mentions.proposals import Sources
 from entity_search.ranking.ranker import Ranker
 from entity_search.settings import Settings
 from entity_search.spacy_io.reading import read_doc
-from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.spacy_io.writing import write_doc
 from entity_search.text.document import Document
 from entity_search.training.aligned_documents import align_documents
 from entity_search.training.coreference import tune_policy, with_merge_cost
-from entity_search.training.mixing import ENCODER_SCORES
 
-WHOLE = "With cyclic inference"
 ENCODER_ALONE = Policy(None, Ranker(dict.fromkeys(ENCODER_SCORES, 1.0)), 1)
 
 
@@ -37,22 +34,6 @@ def encoder_alone(analyser: Analyser, dev: Sequence[Document]) -> Analyser:
     cost, thresholds = tune_policy(ENCODER_ALONE, classified, model.thresholds)
     model = replace(model, policy=with_merge_cost(ENCODER_ALONE, cost), thresholds=thresholds)
     return Analyser(model, analyser.kb, Settings(max_cycles=0))
-
-
-def stage_predictions(
-    analyser: Analyser, golds: Sequence[Document], dev: Sequence[Document]
-) -> dict[str, list[Document]]:
-    stages = {
-        "Encoder alone": encoder_alone(analyser, dev),
-        "With Prune-and-Score": replace(analyser, settings=Settings(max_cycles=0)),
-        WHOLE: analyser,
-    }
-    predictions = defaultdict(list)
-    for document in (tokenize(gold.id, gold.text) for gold in golds):
-        evidence = analyser.evidence(document)
-        for name, stage in stages.items():
-            predictions[name].append(stage.search(document, evidence))
-    return predictions
 
 
 def stage_seconds(analyser: Analyser, texts: Sequence[str]) -> dict[str, float]:

@@ -6,12 +6,11 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest.mock import patch
 
-from entity_search.analysis import entities, parties
+from entity_search.analysis import entities, ents, parties
 from entity_search.linking import retrieval
 from entity_search.linking.linker import Candidates
 from entity_search.mentions import (
     arguments,
-    cataphora,
     dialogue,
     firms,
     joined_names,
@@ -44,13 +43,13 @@ SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "joined names": (joined_names.with_whole_names, _unchanged),
     "terms are no names": (profiles._mark_terms, _nothing),
     "speakers' hints": (dialogue.parties, _nothing),
-    "looking ahead": (cataphora.looks_ahead, _nothing),
     "stated aliases": (stated_names.stated_aliases, _nothing),
     "defined terms": (stated_names.defined_aliases, _nothing),
     "signers' posts": (stated_names.signers_posts, _nothing),
     "opposed subjects": (arguments.opposed_subjects, lambda *_: NONE),
     "pieces of names": (entities._pieces_of_names, _nothing),
     "mere capitals": (entities._mere_capitals, _nothing),
+    "missed names": (ents._missed_names, _nothing),
     "parts of names unlinked": (retrieval._is_part, _nothing),
     "namesakes of nouns": (retrieval._is_namesake_of_a_noun, _nothing),
     "a person's entries": (Candidates._eligible, lambda _, entries, voters: entries),

@@ -3,16 +3,14 @@
 from dataclasses import replace
 from itertools import permutations
 
-import numpy as np
 from markdown_table import print_table
+from measures.intervals import interval, resampled
 
 from entity_search.analysis.tasks import TASKS
-from entity_search.metrics.counts import Tally
 from entity_search.multitask import Recipe
 
-from .study import Result, Study
+from .study import Study
 
-_N_SAMPLES = 1000
 _CONLL = [f"exact/with_singletons/{name}" for name in ("muc", "b_cubed", "ceaf_e")]
 _MEASURES = {
     "CoNLL": _CONLL,
@@ -49,26 +47,15 @@ def tuned_systems(study: Study) -> dict[str, Recipe]:
     }
 
 
-def resampled(result: Result, measure: str) -> np.ndarray:
-    """The score, then that of each bootstrap sample. The samples are the same for all systems."""
-    n = len(result["counts"])
-    draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), _N_SAMPLES)
-    weights = np.vstack([np.ones(n), draws])
-    tallies = (np.array([c[name] for c in result["counts"]]) for name in _MEASURES[measure])
-    return np.mean([[Tally(*row).f1 for row in (weights @ x).tolist()] for x in tallies], axis=0)
-
-
-def interval(scores: np.ndarray, sign: str = "") -> str:
-    low, high = np.percentile(scores[1:], [2.5, 97.5])
-    return f"{scores[0]:{sign}.1f} ± {(high - low) / 2:.1f}"
-
-
 def print_systems(study: Study, published: dict[str, str] | None = None) -> None:
     recipes = tuned_systems(study)
     results = {name: study.run(recipe) for name, recipe in recipes.items()}
     has_links = any(m.link for document in study.splits["test"] for m in document.mentions)
     measures = list(_MEASURES)[: 4 if has_links else 2]
-    scores = {name: [resampled(x, m) for m in measures] for name, x in results.items()}
+    scores = {
+        name: [resampled(result["counts"], _MEASURES[measure]) for measure in measures]
+        for name, result in results.items()
+    }
     rows = [
         [name, *map(interval, scores[name]), x["ceaf_m"], x["training"], f"{x['inference']:.2f}"]
         for name, x in results.items()
