@@ -9,6 +9,7 @@ from pipelines import default_pipeline
 
 from entity_search.layout.prose import Prose
 from entity_search.layout.tokens import tokens_of
+from entity_search.resolve import resolve
 from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.text.document import Document, Mention
 
@@ -77,7 +78,7 @@ def test_the_marks_change_no_result_and_no_token():
 def test_a_raised_mark_is_no_part_of_a_name_and_outlives_an_edit():
     doc = default_pipeline()("Marie Curie¹ left Warsaw.² Pierre Curie† missed her.³")
     assert [entity.name for entity in doc._.entities] == ["Marie Curie", "Warsaw", "Pierre Curie"]
-    assert doc._.resolved_text.endswith("missed Marie Curie.³")
+    assert resolve(doc, min_confidence=0.5).text.endswith("missed Marie Curie.³")
 
 
 @pytest.mark.parametrize(("mark", "is_unbroken"), [("", True), ("²", False), (",[2]", False)])
