@@ -35,6 +35,7 @@ PRONOUNS = {
     for word in words.split()
 }
 
+FORMS_OF_I = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun == PRONOUNS["i"])
 ARTICLES = word_set("the a an")
 DEMONSTRATIVES = word_set("this that these those")
 DETERMINERS = ARTICLES | DEMONSTRATIVES

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..english.given_names import FEMININE_NAMES, GIVEN_NAMES, NAMES_WITH_FORMS
-from ..english.lexicon import KIN_TERMS, TITLES, TITLES_OF_GIVEN_NAMES, TITLES_OF_WOMEN
-from ..english.roles import ROLES
+from ..english.lexicon import KIN_TERMS, TITLES_OF_GIVEN_NAMES, TITLES_OF_WOMEN
 from ..kb.entries import Entry
 from ..names.defined_terms import role_terms
 from ..names.keys import name_key
-from ..names.parts import folded
+from ..names.parts import folded, is_post
 from .classes import PERSON, class_of, is_impersonal
 from .retrieval import Found
 from .spellings import Level, Name, Named, personal_words
@@ -61,8 +60,7 @@ class Doubts:
     def _is_post(self, name: Name) -> bool:
         """As "Deputy Chairman" is, which has capitals, but is no name to the tagger."""
         head = folded(name.words[-1]) if name.words else ""
-        is_role = head in ROLES or head in TITLES
-        return is_role and not any(self._is_tagged[i] for i in name.mentions)
+        return is_post(head) and not any(self._is_tagged[i] for i in name.mentions)
 
     def _is_relative(self, name: Name, entry: Entry) -> bool:
         return _first_word(entry) not in FEMININE_NAMES or self._family_sizes[name.words[-1]] > 1

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..english import lexicon
 from ..english.given_names import FEMININE_NAMES, FORMAL_NAMES, MASCULINE_NAMES
-from ..english.roles import ROLES
-from ..names.parts import folded, own_words
+from ..names.parts import folded, is_post, own_words
 from ..names.spans import name_span
 from ..text.arrays import Bools, Ints
 from ..text.tokens import Tokens
@@ -81,8 +80,8 @@ def mark_personal_names(
     profiles["is_personal_name"][has_name] = majorities[names] & (profiles["plural"][has_name] == 0)
     for i in np.flatnonzero(profiles["is_personal_name"]).tolist():
         first, head = spans[i, 0], tokens.lower[profiles["head"][i]]
-        is_post = not profiles["is_tagged"][i] and (head in ROLES or head in lexicon.TITLES)
-        if is_post or (first > 0 and tokens.lower[first - 1] in lexicon.ARTICLES):
+        has_article = first > 0 and tokens.lower[first - 1] in lexicon.ARTICLES
+        if has_article or (is_post(head) and not profiles["is_tagged"][i]):
             profiles["is_personal_name"][i] = False
 
 

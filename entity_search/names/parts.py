@@ -50,6 +50,11 @@ def folded(word: str) -> str:
     return word.lower().rstrip(".")
 
 
+def is_post(word: str) -> bool:
+    """A title or a role, as the word lists have it."""
+    return word in TITLES or word in ROLES
+
+
 def last_title(words: Sequence[str], titles: Container[str] = TITLES) -> int:
     """The place of the last word that says what a name's bearer is, or -1.
 

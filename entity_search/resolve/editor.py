@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..english.lexicon import PRONOUNS, TITLES
+from ..english.lexicon import FORMS_OF_I, TITLES
 from ..errors import InputError
 from ..names.display import DisplayName, Names
 from ..names.display.proper import is_person, proper_name
@@ -14,7 +14,6 @@ from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
 MIN_CONFIDENCE = 0.9  # on dev, each model has 90% of pronouns right, with two points to spare
-_I = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun == PRONOUNS["i"])
 
 
 def check_confidence(value: object) -> None:
@@ -27,11 +26,8 @@ class Editor:
         self, names: Names, min_confidence: float = MIN_CONFIDENCE, keep_quotations: bool = False
     ) -> None:
         check_confidence(min_confidence)
-        self.names, self.phrases, self.text = (
-            names,
-            names.phrases,
-            names.phrases.prose.original.text,
-        )
+        self.names, self.phrases = names, names.phrases
+        self.text = self.phrases.prose.original.text
         self._min_confidence, self._keep_quotations = min_confidence, keep_quotations
 
     def entities(self, mentions: Iterable[Mention]) -> tuple[NamedEntity, ...]:
@@ -106,19 +102,18 @@ class Editor:
     @cached_property
     def _speaking(self) -> set[tuple[object, ...]]:
         pronouns = (m for m in self.phrases.mentions if m.kind == "pronoun")
-        return {self._breath(m) for m in pronouns if self.phrases.lower[m.start] in _I}
+        return {self._breath(m) for m in pronouns if self.phrases.lower[m.start] in FORMS_OF_I}
 
     @cached_property
     def _ends(self) -> set[tuple[str, int]]:
         return {(mention.entity, mention.end) for mention in self.phrases.mentions}
 
     def _name(self, mention: Mention) -> DisplayName | None:
-        if mention.entity_confidence < self._min_confidence:
+        if self._confidence(mention) < self._min_confidence:
             return None
         if self._keep_quotations and self.phrases.tokens.quotes[mention.start] >= 0:
             return None
-        is_sure = self._confidence(mention) >= self._min_confidence
-        return self.names.of(mention.entity) if is_sure else None
+        return self.names.of(mention.entity)
 
     def _confidence(self, mention: Mention) -> float:
         """The name that is copied may be a fuller one, which is less surely of the entity."""

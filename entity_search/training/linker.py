@@ -126,12 +126,10 @@ def with_own_linker(
         return replace(fallback, of_names=learn_names(split(examples, fold)[0], seed, typed=typed))
 
     _log.info("Linker")
-    linker = learned_without([])
-    documents = [x.linked_by(linker, lookup) for x, lookup in zip(documents, lookups, strict=True)]
+    linker, unseen = learned_without([]), dict[int, Linker]()
     for fold in filter(None, corpus.folds()):
-        unseen = learned_without(fold)
-        for i in fold:
-            documents[i] = corpus.documents[i].linked_by(unseen, lookups[i])
+        unseen |= dict.fromkeys(fold, learned_without(fold))
+    documents = [x.linked_by(unseen.get(i, linker), lookups[i]) for i, x in enumerate(documents)]
     held_out = linked(corpus.held_out, linker, kb, types)
     return classified._replace(corpus=AlignedCorpus(documents, held_out)), linker
 
