@@ -74,12 +74,19 @@ def _excerpts(example: EncoderExample) -> Iterator[EncoderExample]:
 
 
 def _litbank(book: Document) -> EncoderExample:
-    """A person who is mentioned again and again is a character, whom no page is about."""
-    book.mentions = [replace(m, type=LITBANK_TYPES.get(m.type, "")) for m in book.mentions]
+    """A person who is mentioned again and again is a character, whom no page is about.
+
+    Only names keep their types. Things are not marked, so every noun in a novel would seem to be
+    a person or a place.
+    """
     characters = [
         id
         for id, members in book.entities().items()
-        if members[0].type == "PERSON" and len(members) >= _MIN_CHARACTER_MENTIONS
+        if members[0].type == "PER" and len(members) >= _MIN_CHARACTER_MENTIONS
+    ]
+    book.mentions = [
+        replace(m, type=LITBANK_TYPES.get(m.type, "") if m.kind == "name" else "")
+        for m in book.mentions
     ]
     document = retokenize(book)
     example = with_quotations(_partial(document), document.quotations)

@@ -26,6 +26,7 @@ from entity_search.training.encoder.soft_labels import (
 )
 
 _SURE = 0.4
+_NOVELS_BIAS = 20  # how much too likely the teacher thinks it that a thing is a person or a place
 _LINKED_LABELS = [
     labels[type] for labels in (BEGINS, CONTINUES) for type in ("PERSON", "PLACE", "ORGANIZATION")
 ]
@@ -53,6 +54,9 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
     tokens, _ = read_transcript(document)
     windows = [_read(teacher, window, tokens.paragraphs) for window in teacher.windows(tokens)]
     scores = _Scores(*map(np.concatenate, zip(*windows, strict=True)))
+    if document.id.startswith("novels/"):
+        is_common = [not teacher.tags[x].startswith("NNP") for x in scores.tags[scores.spans[:, 2]]]
+        scores.types[is_common] = unbiased(scores.types[is_common], teacher.types)
     is_start = (scores.sentence > 0.5) | (tokens.gaps == PARAGRAPH)
     facts = mention_facts(tokens, is_start.cumsum(), scores.governors, scores.spans)
     antecedents, logits = teacher.antecedents(scores.vectors, facts, 1)
@@ -90,6 +94,13 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
             vectors.astype(np.int8),
         ),
     )
+
+
+def unbiased(shares: Floats, types: list[str]) -> Floats:
+    """The teacher learned types from LitBank, which marks little but people and places. So in a
+    novel it takes a face for the one, and a chair for the other."""
+    shares = shares / np.where(np.isin(types, ["PERSON", "PLACE"]), _NOVELS_BIAS, 1)
+    return shares / shares.sum(1, keepdims=True)
 
 
 def as_document(document: Document, labels: EncoderExample) -> Document:

@@ -1,6 +1,7 @@
 """Train the two small encoders on model-labelled text, and at the end on gold."""
 
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -28,15 +29,22 @@ REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
 N_LAYERS, INNER = 5, 768  # of the fast one
 _FAST_WINDOW = 192  # in word pieces: attention is dear in a thin network
 _RATES = {"fast": 3e-4, "accurate": 2e-4}  # of the transformer's learning
+_FURTHER_RATE = 0.4  # their share for a student that goes on, in a CPU's small steps
+_WORDS_PER_GOLD = 6_000_000  # a run over fewer labelled words reads that much less gold
 
 
 class Student(NamedTuple):
     network: Network
     tokenizer: Tokenizer
+    goes_on: bool = False  # from weights that have been taught
 
     @classmethod
     def of(cls, encoder: Encoder) -> "Student":
-        return cls(restore(encoder), encoder.tokenizer)
+        """The lowest third of its layers stay as they are, which saves a fifth of the time."""
+        network = restore(encoder)
+        network.transformer.requires_grad_(False)
+        network.transformer.layers[network.shape.n_layers // 3 :].requires_grad_()
+        return cls(network, encoder.tokenizer, goes_on=True)
 
     @classmethod
     def new(cls, data: Labelled, teacher: Encoder) -> "Student":
@@ -56,14 +64,14 @@ class Student(NamedTuple):
 def teach(
     student: Student, name: str, corpora: Sequence[Corpus], data: Labelled, checkpoint: Path
 ) -> Encoder:
-    network, tokenizer = student
+    network, tokenizer, goes_on = student
     windower = Windower(tokenizer, network.shape.window)
-    train_resumably(network, windower, corpora, checkpoint, _settings(name))
+    train_resumably(network, windower, corpora, checkpoint, _settings(name, goes_on))
     sample = sample_windows(windower, corpora[0].examples)
     return export(network, tokenizer, data.fingerprints(), sample)
 
 
-def _settings(name: str) -> LongRun:
+def _settings(name: str, goes_on: bool) -> LongRun:
     rate = _RATES[name]
     if torch.cuda.is_available():
         return LongRun(
@@ -77,7 +85,8 @@ def _settings(name: str) -> LongRun:
             n_checkpoint_steps=500,
         )
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return LongRun(rate, 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
+    share = _FURTHER_RATE if goes_on else 1
+    return LongRun(share * rate, share * 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
 
 
 def courses(
@@ -85,14 +94,16 @@ def courses(
 ) -> list[Corpus]:
     """A student ends on gold. TNE's is not here: its chains are in the teacher's labels."""
     random = Random(0)
+    gold = length * min(1, n_epochs * sum(len(x.tokens) for x in taught) / _WORDS_PER_GOLD)
+    varied = [x for _ in range(ceil(n_epochs)) for x in variations(taught, random)]
     return [
         Corpus(taught, n_epochs * length, end=0.97),
-        Corpus(variations(taught, random), n_epochs * length, start=0.1, end=0.97),
-        Corpus(data.gum, 4 * length, start=0.4),
-        Corpus(data.litbank, 1.5 * length, start=0.3, end=0.97),
-        Corpus(data.gap, 1.5 * length, start=0.4, weight=3),
-        Corpus(data.winobias, 2 * length, start=0.3),
-        Corpus(data.redocred, 2 * length, start=0.3, end=0.97),
+        Corpus(varied, length, start=0.1, end=0.97),
+        Corpus(data.gum, 4 * gold, start=0.4),
+        Corpus(data.litbank, 1.5 * gold, start=0.3, end=0.97),
+        Corpus(data.gap, 1.5 * gold, start=0.4, weight=3),
+        Corpus(data.winobias, 2 * gold, start=0.3),
+        Corpus(data.redocred, 2 * gold, start=0.3, end=0.97),
         Corpus(introductions(taught, random), 0.5 * length, start=0.3),
         Corpus(lone_sentences(taught, random), 1.5 * length, start=0.3),
     ]
