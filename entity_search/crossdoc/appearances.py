@@ -33,10 +33,11 @@ class Appearance:
     n_mentions: int
     n_quotations: int
     where: str = ""  # what tells it from its namesakes: a town's state, a ministry's country
+    is_people: bool = False  # "Danes" are the same in each document, as "Kim" is not
 
     @property
     def is_person(self) -> bool:
-        return self.type in PERSON_TYPES
+        return self.type in PERSON_TYPES and not self.is_people
 
     def spellings(self) -> list[Spelling]:
         """The fullest first."""
@@ -48,6 +49,8 @@ def appearances(names: Names, known_names: Container[str] = ()) -> list[Appearan
     elsewhere."""
     document = names.phrases.prose.original
     n_quotations = Counter(quotation.speaker for quotation in document.quotations)
+    norps = (document.characters(ent) for ent in document.ents or () if ent.label == "NORP")
+    peoples = {document.text[start:end] for start, end in norps}
     found = []
     for entity, mentions in names.phrases.entities.items():
         link = commonest(mention.link for mention in mentions)
@@ -69,6 +72,7 @@ def appearances(names: Names, known_names: Container[str] = ()) -> list[Appearan
                 label if label in named or not named else max(named, key=named.__getitem__),
                 len(mentions),
                 n_quotations[entity],
+                is_people=bool(named) and peoples.issuperset(named),
             )
         )
     places = [x for x in found if x.type in PLACE_TYPES and x.names]

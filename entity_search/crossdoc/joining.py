@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from string import capwords
 from typing import NamedTuple
 
+from ..english.lexicon import JOINTS
 from ..names.parts import is_acronym_of
 from ..text.document import PERSON_TYPES
 from .appearances import PLACE_TYPES, Appearance
@@ -34,7 +34,8 @@ class Identity(NamedTuple):
         """It depends on no other entity, so documents that are added leave it as it is."""
         if self.link:
             return self.link.replace("_", " ")
-        name = capwords(self.name.lstrip("@+=")).replace(" ' ", "'")
+        first, *rest = self.name.lstrip("@+=").replace(" ' ", "'").split() or [""]
+        name = " ".join([first.capitalize(), *(x if x in JOINTS else x.capitalize() for x in rest)])
         if self.where:
             name = f"{name}, {self.where}"
         if self.document:
@@ -83,8 +84,8 @@ def _abbreviates(short: str, words: list[str]) -> bool:
 
 class _LoneNames:
     """Two Kims are one person only if their documents share a clue: another full name, the name
-    of an organisation or a thing, or two lone names. A place counts as a lone name, but two
-    places tell nothing, since unrelated Kims live in Seoul and in Korea."""
+    of an organisation or a thing, or two lone names. A place or a people counts as a lone name, but
+    two of those tell nothing, since unrelated Kims live in Seoul and in Korea."""
 
     def __init__(
         self, documents: Sequence[Sequence[Appearance]], spellings: list[list[Spelling]]
@@ -155,7 +156,7 @@ class _LoneNames:
         weak, places = [], set()
         for i in main:
             appearance, name = self._appearances[i], self._spellings[i][0]
-            if appearance.type in PLACE_TYPES:
+            if appearance.type in PLACE_TYPES or appearance.is_people:
                 places.add(name.key)
             if name.key in places or (appearance.is_person and name.is_lone):
                 weak.append(name.key)

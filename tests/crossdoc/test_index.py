@@ -9,7 +9,7 @@ import entity_search
 from entity_search.crossdoc.index import Index, PairRow
 from entity_search.crossdoc.rows import Row
 from entity_search.crossdoc.spreadsheets import write_table
-from entity_search.text.document import Quotation
+from entity_search.text.document import Ent, Quotation
 
 
 def index(*texts):
@@ -60,6 +60,19 @@ SEOUL = " lives in [Seoul|8 PLACE], [Korea|9 PLACE]."
 def test_a_surname_joins_only_on_evidence(texts, expected):
     rows = [row for row in index(*texts) if "Kim" in row.name]
     assert sorted("".join(row.documents) for row in rows) == expected.split()
+
+
+def test_a_people_is_one_row_where_a_family_is_not():
+    documents = [marked_document("[Danes|1] met [Kims|2].", id) for id in "ab"]
+    for document in documents:
+        document.ents = [Ent(0, 1, "NORP"), Ent(2, 3, "PERSON")]
+    ids = [row.id for row in entity_search.index(documents)]
+    assert ids == ["Danes", "Kims (in a)", "Kims (in b)"]
+
+
+def test_an_id_reads_as_a_name():
+    [row] = index("[the GUILD OF POTTERS AND KILNS|1 ORG] met.")
+    assert row.id == "Guild of Potters and Kilns (org)"
 
 
 def test_a_name_that_is_everywhere_is_no_evidence():
