@@ -13,6 +13,7 @@ from entity_search.text.tokens import PARAGRAPH, SPACE
 from entity_search.training.encoder.examples import Coverage, EncoderExample
 
 from .labelling import sure_mentions
+from .soft_labels import Taught
 
 _CONTINUING = frozenset(CONTINUES.values())
 
@@ -48,10 +49,10 @@ class Draft:
     phrases: list[Phrase]
 
     @classmethod
-    def of(cls, example: EncoderExample) -> "Draft":
+    def of(cls, example: Taught) -> "Draft":
         """With the teacher's likeliest labels."""
         soft, tokens = example.soft_words, example.tokens
-        assert soft is not None and example.is_sentence_start is not None
+        assert example.is_sentence_start is not None
         names = soft.name.argmax(1).tolist()
         columns = tokens.words, example.tags, names, tokens.gaps, example.is_sentence_start
         words = [Word(*row) for row in zip(*columns, example.deps, strict=True)]

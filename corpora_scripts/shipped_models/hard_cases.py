@@ -11,6 +11,7 @@ from entity_search.text.tokens import JOINED, PARAGRAPH, SPACE
 from entity_search.training.encoder.examples import EncoderExample
 
 from .drafts import Draft
+from .soft_labels import Taught
 from .variations import changed
 from .varied_names import another_bearer, namesakes, towns_of_one_name
 from .varied_pronouns import narrator
@@ -24,7 +25,7 @@ _N_SENTENCES = (1, 2, 2, 3)
 _HE_OR_SHE = {word for word, x in PRONOUNS.items() if x.gender in (MASCULINE, FEMININE)}
 
 
-def excerpts(examples: Sequence[EncoderExample], random: Random) -> list[Document]:
+def excerpts(examples: Sequence[Taught], random: Random) -> list[Document]:
     """They keep the labels of the whole text, but lose what made it clear."""
     drafts = list(map(Draft.of, examples))
     plain = [draft.example() for draft in drafts]
@@ -38,7 +39,7 @@ def excerpts(examples: Sequence[EncoderExample], random: Random) -> list[Documen
     return list(map(_document, found))
 
 
-def lookalikes(examples: Sequence[EncoderExample], random: Random) -> list[Document]:
+def lookalikes(examples: Sequence[Taught], random: Random) -> list[Document]:
     """Excerpts in which two entities are given names that are nearly or quite the same."""
     drafts = changed(examples, _LOOKALIKES, max(1, round(_SHARE * len(examples))), random)
     return [_document(_renamed_sentences(draft.example(), random)) for draft in drafts]

@@ -16,8 +16,10 @@ from entity_search.encoder.name_labels import OUTSIDE
 from entity_search.layout.tokens import laid_out
 from entity_search.text.arrays import Bools, Ints
 from entity_search.text.document import Mention
-from entity_search.training.encoder.augment import common_words, rare_name_words
-from entity_search.training.encoder.examples import EncoderExample
+from entity_search.training.encoder.augment import common_words
+
+from .rare_names import rare_name_words
+from .soft_labels import Taught
 
 _TYPES = ("ORGANIZATION", "PERSON")
 _MAX_WORDS = 70
@@ -27,12 +29,12 @@ _N_COPIES = 4  # of each firm's sentences. One keeps its name.
 
 
 class _Found(NamedTuple):
-    example: EncoderExample
+    example: Taught
     name: Mention
     sentences: range  # their words
 
 
-def introductions(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
+def introductions(examples: Sequence[Taught], random: Random) -> list[Taught]:
     """A name meets its first pronoun. People and firms draw on the same unknown words."""
     rare = rare_name_words(examples, common_words(examples))
     words = [word for type in _TYPES for word in rare[type]]
@@ -45,7 +47,7 @@ def introductions(examples: Sequence[EncoderExample], random: Random) -> list[En
     ]
 
 
-def lone_sentences(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
+def lone_sentences(examples: Sequence[Taught], random: Random) -> list[Taught]:
     """No type of name opens more of them than places do.
 
     As many again open with no name, or a text's first word would seem to be one.
@@ -61,19 +63,18 @@ def lone_sentences(examples: Sequence[EncoderExample], random: Random) -> list[E
     ]
 
 
-def _plain_sentences(example: EncoderExample) -> Iterator[range]:
+def _plain_sentences(example: Taught) -> Iterator[range]:
     """The short ones that open with no name. Headings and greetings are among them."""
-    assert example.soft_words is not None
     for start, end in pairwise(_sentence_bounds(example).tolist()):
         if end - start <= _MAX_PLAIN_WORDS and example.soft_words.name[start, OUTSIDE] > 0.8:
             yield range(start, end)
 
 
-def _is_in(example: EncoderExample, words: range) -> Bools:
+def _is_in(example: Taught, words: range) -> Bools:
     return np.isin(np.arange(len(example.tokens)), words)
 
 
-def _opening(example: EncoderExample) -> Iterator[_Found]:
+def _opening(example: Taught) -> Iterator[_Found]:
     ends = dict(pairwise(_sentence_bounds(example).tolist()))
     for mention in example.mentions:
         sentence = range(mention.start, ends.get(mention.start, 0))
@@ -82,7 +83,7 @@ def _opening(example: EncoderExample) -> Iterator[_Found]:
             yield _Found(example, mention, sentence)
 
 
-def _introduced(example: EncoderExample) -> Iterator[_Found]:
+def _introduced(example: Taught) -> Iterator[_Found]:
     """Each bare name whose entity's next mention is a pronoun in its sentence or the next."""
     starts = _sentence_bounds(example)
     last: dict[str, Mention] = {}
@@ -95,21 +96,20 @@ def _introduced(example: EncoderExample) -> Iterator[_Found]:
                 yield _Found(example, name, sentences)
 
 
-def _sentence_bounds(example: EncoderExample) -> Ints:
+def _sentence_bounds(example: Taught) -> Ints:
     assert example.is_sentence_start is not None
     return np.append(np.flatnonzero(example.is_sentence_start), len(example.tokens))
 
 
-def _is_bare_name(example: EncoderExample, mention: Mention) -> bool:
+def _is_bare_name(example: Taught, mention: Mention) -> bool:
     """It may have an article."""
-    assert example.soft_words is not None
     start = mention.start + (example.tokens.lower[mention.start] == "the")
     is_name = example.soft_words.name[start : mention.end, OUTSIDE] < 0.2
     is_singular = example.tags[mention.end - 1] == "NNP"
     return is_singular and bool(is_name.all())
 
 
-def _cut(found: _Found, new_name: str | None) -> EncoderExample:
+def _cut(found: _Found, new_name: str | None) -> Taught:
     example, name, sentences = found
     keep = _is_in(example, sentences)
     if new_name:
@@ -118,10 +118,10 @@ def _cut(found: _Found, new_name: str | None) -> EncoderExample:
     return example.select(keep)
 
 
-def _renamed(example: EncoderExample, name: Mention, word: str) -> EncoderExample:
+def _renamed(example: Taught, name: Mention, word: str) -> Taught:
     """The name's anchor becomes that word, and takes over what came with its first word."""
     soft, anchor = example.soft_words, name.head
-    assert soft is not None and anchor is not None and example.is_sentence_start is not None
+    assert anchor is not None and example.is_sentence_start is not None
 
     def moved(values: np.ndarray, source: int = name.start) -> np.ndarray:
         values = values.copy()

@@ -15,11 +15,11 @@ from entity_search.files.outputs import replacing
 from entity_search.files.storage import digest, pack_arrays, unpack_arrays
 from entity_search.layout.tokens import laid_out
 from entity_search.text.document import Mention
-from entity_search.training.encoder.examples import Coverage, EncoderExample
-from entity_search.training.encoder.soft_labels import SoftMentions, SoftWords
+from entity_search.training.encoder.examples import Coverage
 
 from .labelling import model_labelled
 from .passages import Passage
+from .soft_labels import SoftMentions, SoftWords, Taught
 
 _log = logging.getLogger(__name__)
 _SHARD = 64  # texts
@@ -27,7 +27,7 @@ _SHARD = 64  # texts
 
 def labelled(
     passages: Sequence[Passage], teacher: Encoder, work: Path, n_threads: int
-) -> list[EncoderExample]:
+) -> list[Taught]:
     paths = label(passages, teacher, work, n_threads)
     return [example for path in paths for example in _unpack(path.read_bytes())]
 
@@ -53,10 +53,9 @@ def version(encoder: Encoder) -> str:
     return digest(encoder.files[WEIGHTS if encoder.is_large else "words.onnx"])[:8]
 
 
-def _pack(examples: list[EncoderExample]) -> bytes:
+def _pack(examples: list[Taught]) -> bytes:
     arrays: dict[str, object] = {}
     for i, example in enumerate(examples):
-        assert example.soft_words and example.soft_mentions
         tokens, mentions = example.tokens, [astuple(m)[:6] for m in example.mentions]
         strings = json.dumps([tokens.words, example.tags, example.deps, mentions])
         own = {
@@ -70,12 +69,12 @@ def _pack(examples: list[EncoderExample]) -> bytes:
     return pack_arrays(arrays)
 
 
-def _unpack(data: bytes) -> Iterator[EncoderExample]:
+def _unpack(data: bytes) -> Iterator[Taught]:
     arrays = unpack_arrays(data)
     for i in range(sum(name.endswith(".strings") for name in arrays)):
         words, tags, deps, mentions = json.loads(arrays[f"{i}.strings"].tobytes())
         gaps, speakers, governors = arrays[f"{i}.words"]
-        yield EncoderExample(
+        yield Taught(
             laid_out(words, gaps, speakers),
             [Mention(*values) for values in mentions],
             Coverage.MENTIONS,

@@ -16,14 +16,10 @@ from entity_search.mentions.spans import detect
 from entity_search.text.arrays import Floats, Ints
 from entity_search.text.document import Document, Mention
 from entity_search.text.tokens import PARAGRAPH
-from entity_search.training.encoder.examples import Coverage, EncoderExample
-from entity_search.training.encoder.soft_labels import (
-    N_RIVALS,
-    NEW,
-    VECTOR_SCALE,
-    SoftMentions,
-    SoftWords,
-)
+from entity_search.training.encoder.examples import Coverage
+from entity_search.training.encoder.lessons import N_RIVALS, NEW, VECTOR_SCALE
+
+from .soft_labels import SoftMentions, SoftWords, Taught
 
 _SURE = 0.4
 _NOVELS_BIAS = 20  # how much too likely the teacher thinks it that a thing is a person or a place
@@ -49,7 +45,7 @@ class _Scores(NamedTuple):
     linkable: Floats
 
 
-def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
+def model_labelled(teacher: Encoder, document: Document) -> Taught:
     """Where the document has gold mentions, their chains or links overrule the teacher's."""
     tokens, _ = read_transcript(document)
     windows = [_read(teacher, window, tokens.paragraphs) for window in teacher.windows(tokens)]
@@ -65,7 +61,7 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
     rows = np.full(len(tokens), -1, np.int32)
     rows[scores.spans[:, 2]] = np.arange(len(scores.spans))
     vectors = (scores.vectors[:, :MENTION_WIDTH] * VECTOR_SCALE).round().clip(-127, 127)
-    return EncoderExample(
+    return Taught(
         tokens,
         [
             Mention(start, end, str(entity), type, head=anchor)
@@ -99,18 +95,17 @@ def model_labelled(teacher: Encoder, document: Document) -> EncoderExample:
 def unbiased(shares: Floats, types: list[str]) -> Floats:
     """The teacher learned types from LitBank, which marks little but people and places. So in a
     novel it takes a face for the one, and a chair for the other."""
-    shares = shares / np.where(np.isin(types, ["PERSON", "PLACE"]), _NOVELS_BIAS, 1)
-    return shares / shares.sum(1, keepdims=True)
+    odds = shares / np.where(np.isin(types, ["PERSON", "PLACE"]), _NOVELS_BIAS, 1)
+    return odds / odds.sum(1, keepdims=True)
 
 
-def as_document(document: Document, labels: EncoderExample) -> Document:
+def as_document(document: Document, labels: Taught) -> Document:
     """The text with the mentions that its teacher is fairly sure of, as if they were gold."""
     return replace(document, mentions=sure_mentions(labels))
 
 
-def sure_mentions(labels: EncoderExample) -> list[Mention]:
+def sure_mentions(labels: Taught) -> list[Mention]:
     """A doubtful "Orla and Tobin" counts too if anything refers to it, as it does in GUM."""
-    assert labels.soft_words is not None
     shares, sizes = labels.soft_words.anchor, Counter(m.entity for m in labels.mentions)
     return [
         m

@@ -19,6 +19,8 @@ from entity_search.training.encoder.network.whole import Network
 from entity_search.training.encoder.schedule import Corpus
 from entity_search.training.encoder.train import Course, Hyperparameters, Run, backward
 
+from .rare_names import RenamingAugmenter
+from .soft_lessons import soft_lesson
 from .steps import in_steps
 
 # Not cuDNN's, which makes a new plan for each shape.
@@ -47,7 +49,8 @@ def train_resumably(
     settings: LongRun,
 ) -> None:
     """Leaves the network with the moving average of its weights."""
-    lessons = _Lessons(Course(corpora, windower, settings), network.shape, settings)
+    course = Course(corpora, windower, settings, RenamingAugmenter)
+    lessons = _Lessons(course, network.shape, settings)
     run = Run(network.to(settings.device), settings, len(lessons))
     if checkpoint.exists():
         _resume(run, network, checkpoint, settings.device)
@@ -115,5 +118,5 @@ class _Lessons(Dataset[list[Lesson]]):
         for first in range(0, len(batches), size):
             part = batches[first : first + size]
             texts = [text for batch in part for text in self.course.texts(batch, random)]
-            lessons.append(Lesson.of(texts, self.shape))
+            lessons.append(soft_lesson(texts, self.shape))
         return lessons

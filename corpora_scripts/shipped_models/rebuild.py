@@ -15,7 +15,6 @@ from entity_search.encoder.files import TAGGER
 from entity_search.encoder.runtime import Encoder
 from entity_search.files.outputs import replacing, write_files
 from entity_search.linking.linker import Linker
-from entity_search.training.encoder.examples import EncoderExample
 
 from .hard_cases import excerpts, lookalikes
 from .label_files import labelled, version
@@ -24,6 +23,7 @@ from .labelling import as_document
 from .name_training import N_WORDS, NameTraining
 from .passages import Passage
 from .searches import HeldBack, train_students_searches, train_teachers_searches
+from .soft_labels import Taught
 from .students import Student, courses, teach
 from .teacher import train_teacher
 from .unlabelled import Passages
@@ -86,11 +86,11 @@ class Rebuild:
         parts = Passages.read(self.corpora)
         return Passages(*(part[: max(1, round(self.length * len(part)))] for part in parts))
 
-    def labels(self, passages: Sequence[Passage]) -> list[EncoderExample]:
+    def labels(self, passages: Sequence[Passage]) -> list[Taught]:
         return labelled(passages, self.encoder("large"), self.work, n_threads=2)
 
     @cached_property
-    def taught(self) -> list[EncoderExample]:
+    def taught(self) -> list[Taught]:
         passages = self.passages.taught[: self.n_taught]
         stories = wire_stories(passages, self.data.redocred, Random(0))
         return self.labels(passages) + self.labels(stories)

@@ -11,7 +11,6 @@ from tokenizers import Tokenizer
 
 from entity_search.encoder.runtime import Encoder
 from entity_search.encoder.windows import Windower
-from entity_search.training.encoder.examples import EncoderExample
 from entity_search.training.encoder.export import export, restore
 from entity_search.training.encoder.network.whole import Network
 from entity_search.training.encoder.schedule import Corpus
@@ -22,6 +21,7 @@ from .labelled import Labelled
 from .long_runs import LongRun, train_resumably
 from .pretrained import inherit_heads, on_bert, pretrained_tokenizer
 from .shrink import shorten, shrink
+from .soft_labels import Taught
 from .variations import variations
 
 BERT = "sentence-transformers/all-MiniLM-L12-v2"
@@ -90,7 +90,7 @@ def _settings(name: str, goes_on: bool) -> LongRun:
 
 
 def courses(
-    data: Labelled, taught: Sequence[EncoderExample], n_epochs: float, length: float
+    data: Labelled, taught: Sequence[Taught], n_epochs: float, length: float
 ) -> list[Corpus]:
     """A student ends on gold. TNE's is not here: its chains are in the teacher's labels."""
     random = Random(0)

@@ -5,10 +5,12 @@ from itertools import islice
 from random import Random
 
 from entity_search.text.tokens import JOINED, PARAGRAPH, SPACE
-from entity_search.training.encoder.augment import common_words, rare_name_words
+from entity_search.training.encoder.augment import common_words
 from entity_search.training.encoder.examples import EncoderExample
 
 from .drafts import Draft, Phrase, Word, name_words
+from .rare_names import rare_name_words
+from .soft_labels import Taught
 from .varied_names import (
     another_bearer,
     lower_case_product,
@@ -31,7 +33,7 @@ Names = dict[str, list[list[str]]]  # by type
 Change = Callable[[Draft, Sequence[str], Random], bool]
 
 
-def variations(examples: Sequence[EncoderExample], random: Random) -> list[EncoderExample]:
+def variations(examples: Sequence[Taught], random: Random) -> list[EncoderExample]:
     n_each = max(1, round(_SHARE * len(examples)))
     drafts = changed(examples, _CHANGES, n_each, random)
     if drafts:
@@ -41,7 +43,7 @@ def variations(examples: Sequence[EncoderExample], random: Random) -> list[Encod
 
 
 def changed(
-    examples: Sequence[EncoderExample], changes: Sequence[Change], n_each: int, random: Random
+    examples: Sequence[Taught], changes: Sequence[Change], n_each: int, random: Random
 ) -> list[Draft]:
     rare = rare_name_words(examples, common_words(examples))["PERSON"]
     short = [example for example in examples if len(example.tokens) <= _MAX_WORDS]
@@ -71,7 +73,7 @@ def table(names: Names, random: Random) -> Draft:
     return draft
 
 
-def _names(examples: Sequence[EncoderExample]) -> Names:
+def _names(examples: Sequence[Taught]) -> Names:
     """Those that are only capitalised words, and so need no mentions inside them."""
     names: Names = {}
     for draft in map(Draft.of, examples):

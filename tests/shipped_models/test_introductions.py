@@ -5,10 +5,10 @@ import numpy as np
 from marked import marked_document
 
 from entity_search.encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
-from entity_search.training.encoder.augment import rare_name_words
 from entity_search.training.encoder.examples import Coverage, EncoderExample
-from entity_search.training.encoder.soft_labels import SoftWords
 from shipped_models.introductions import introductions, lone_sentences
+from shipped_models.rare_names import RenamingAugmenter, rare_name_words
+from shipped_models.soft_labels import SoftWords, Taught
 
 NAMES = {"Holt": BEGINS["ORGANIZATION"], "Kilns": CONTINUES["ORGANIZATION"]}
 
@@ -20,13 +20,14 @@ def taught(marked):
     starts = np.array([before == "." for before in [".", *words[:-1]]])
     names = np.eye(1 + len(BEGINS) + len(CONTINUES))[[NAMES.get(word, OUTSIDE) for word in words]]
     zeros = np.zeros(len(words), np.int32)
-    return replace(
+    example = replace(
         example,
         mentions=[replace(m, head=m.end - 1, type="ORGANIZATION") for m in example.mentions],
         is_sentence_start=starts,
         tags=["NNP" if word in NAMES else "" for word in words],
-        soft_words=SoftWords(starts * 1.0, zeros, names, zeros, zeros, zeros),
     )
+    soft_words = SoftWords(starts * 1.0, zeros, names, zeros, zeros, zeros)
+    return Taught(**vars(example), soft_words=soft_words, soft_mentions=None)
 
 
 def test_a_firm_s_sentence_is_cut_out_with_its_own_name_and_with_unknown_ones():
@@ -69,3 +70,11 @@ def test_a_word_that_is_frequent_outside_such_names_is_not_rare():
     town.soft_words.name[:] = np.eye(town.soft_words.name.shape[1])[OUTSIDE]
     assert rare_name_words([firm], set())["ORGANIZATION"] == ["Holt", "Kilns"]
     assert rare_name_words([firm, town], set())["ORGANIZATION"] == ["Kilns"]
+
+
+def test_an_example_counts_as_renamed_just_if_it_has_other_words():
+    example = taught("[Holt|1] said that [it|1] would sell.")
+    augment = RenamingAugmenter([example, taught("[Kilns|1] lost.")])
+    varied = [augment(example, Random(seed)) for seed in range(60)]
+    found = {(x.tokens.lower[0], x.is_renamed) for x in varied}
+    assert found == {("holt", False), ("kilns", True)}

@@ -9,6 +9,7 @@ from marked import marked_document
 from entity_search.encoder.name_labels import BEGINS, CONTINUES, OUTSIDE
 from entity_search.training.encoder.examples import Coverage, EncoderExample
 from entity_search.training.encoder.schedule import Corpus, schedule
+from shipped_models.labelling import unbiased
 from shipped_models.name_targets import from_proper_nouns
 from shipped_models.speech_targets import with_speech_from_trees
 from shipped_models.steps import in_steps
@@ -55,3 +56,8 @@ def test_a_corpus_keeps_to_its_part_of_the_run_and_nothing_is_left_out():
     words = [x.tokens.words[0] for step in steps for batch in step for x in batch.examples]
     assert {len(step) for step in steps} == {2}
     assert (words.count("a"), words.count("b")) == (40, 20) and "b" not in words[:16]
+
+
+def test_in_a_novel_only_a_sure_person_stays_one():
+    shares = unbiased(np.array([[0.1, 0.9], [0.001, 0.999]]), ["OBJECT", "PERSON"])
+    assert shares.argmax(1).tolist() == [0, 1] and np.allclose(shares.sum(1), 1)

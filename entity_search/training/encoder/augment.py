@@ -7,7 +7,6 @@ from random import Random
 
 import numpy as np
 
-from ...encoder.name_labels import BEGINS, CONTINUES
 from ...english.lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, PRONOUNS, TITLES
 from ...layout.tokens import laid_out
 from ...text.arrays import Ints
@@ -51,7 +50,6 @@ class Augmenter:
             if len(counts) == 1 and name.lower() not in self.common
         }
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
-        self.rare_words = rare_name_words(examples, self.common)
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
@@ -59,10 +57,7 @@ class Augmenter:
             words = self._swap(example, random, other_gender=random.random() < 0.6)
             people = {m.entity for m in example.mentions if m.type == "PERSON"}
             is_linked = {k: v for k, v in example.is_linked.items() if not (v and k in people)}
-            example = replace(example, is_linked=is_linked, is_renamed=True)
-        if example.soft_words and random.random() < 0.25:
-            words = self._unfamiliar_names(example, words, random)
-            example = replace(example, is_renamed=True)
+            example = replace(example, is_linked=is_linked)
         if random.random() < 0.3:
             words = _other_quotation_marks(words, example.tokens, random)
         if random.random() < 0.04:
@@ -83,18 +78,6 @@ class Augmenter:
             return example.select(keep) if keep.any() else example
         return example
 
-    def _unfamiliar_names(
-        self, example: EncoderExample, words: list[str], random: Random
-    ) -> list[str]:
-        """Rare words of other texts' names, in the place of this one's surnames and brands."""
-        renamed = {
-            word: random.choice(pool)
-            for type, pool in self.rare_words.items()
-            for word in _name_words(example, type)
-            if pool and word not in self.genders and word.lower() not in self.common
-        }
-        return [renamed.get(word, word) for word in words]
-
     def _swap(self, example: EncoderExample, random: Random, *, other_gender: bool) -> list[str]:
         words = example.tokens.words
         in_other_type = np.zeros(len(words), bool)
@@ -111,27 +94,8 @@ class Augmenter:
         return [renamed.get(word, word) for word in words]
 
 
-def rare_name_words(examples: Sequence[EncoderExample], common: set[str]) -> dict[str, list[str]]:
-    """By type. Rare in all the text: one Mr. Rome does not make Rome an unknown surname."""
-    counts = Counter(word for example in examples for word in example.tokens.words)
-    rare = {}
-    for type in ("PERSON", "ORGANIZATION"):
-        words = {word for example in examples for word in _name_words(example, type)}
-        rare[type] = sorted(x for x in words if counts[x] <= 2 and x.lower() not in common)
-    return rare
-
-
 def common_words(examples: Sequence[EncoderExample]) -> set[str]:
     return {word for x in examples for word in x.tokens.words if word.islower()} | TITLES
-
-
-def _name_words(example: EncoderExample, type: str) -> list[str]:
-    """The capitalised words that a teacher has put in names of this type."""
-    if example.soft_words is None:
-        return []
-    is_in = example.soft_words.name[:, [BEGINS[type], CONTINUES[type]]].sum(1) > 0.8
-    words = (example.tokens.words[i] for i in np.flatnonzero(is_in))
-    return [word for word in words if word.istitle() and word.isalpha() and len(word) > 2]
 
 
 def _other_quotation_marks(words: list[str], tokens: Tokens, random: Random) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from ...layout.tokens import laid_out, tokens_of
 from ...text.arrays import Bools, Ints, ints
 from ...text.document import Document, Mention, in_order
 from ...text.tokens import Tokens
-from .soft_labels import SoftMentions, SoftWords
 
 
 class Coverage(Enum):
@@ -36,10 +36,6 @@ class EncoderExample:
     speech: Ints | None = None  # per word: 1 in a quotation of speech, 0 outside, -1 unknown
     quoted: list[str] | None = None  # per word: the entity that says it in a quotation, or ""
     is_linked: dict[str, bool] = field(default_factory=dict)  # by entity: Wikipedia has it
-    # These two make it model-labelled. The mentions and the grammar are then the teacher's too.
-    soft_words: SoftWords | None = None
-    soft_mentions: SoftMentions | None = None
-    is_renamed: bool = False  # its words are no longer those that the teacher saw
 
     @classmethod
     def of(cls, document: Document, coverage: Coverage) -> "EncoderExample":
@@ -54,7 +50,7 @@ class EncoderExample:
             ints(document.governors or [-1] * len(document)),
         )
 
-    def select(self, keep: Bools) -> "EncoderExample":
+    def select(self, keep: Bools) -> Self:
         """The example with only some of its words."""
         kept = np.flatnonzero(keep).tolist()
         before = np.concatenate([[0], np.cumsum(keep)]).tolist()
@@ -69,21 +65,19 @@ class EncoderExample:
             if keep[m.start if m.head is None else m.head]
         ]
         tokens = self.tokens
-        return EncoderExample(
-            laid_out([tokens.words[i] for i in kept], tokens.gaps[keep], tokens.speakers[keep]),
-            in_order(mentions),
-            self.coverage,
-            None if self.is_sentence_start is None else self.is_sentence_start[keep],
-            [self.tags[i] for i in kept],
-            [self.deps[i] for i in kept],
-            ints(before[i] if i >= 0 and keep[i] else -1 for i in self.governors[keep]),
-            None if self.names is None else self.names[keep],
-            None if self.speech is None else self.speech[keep],
-            None if self.quoted is None else [self.quoted[i] for i in kept],
-            self.is_linked,
-            self.soft_words and self.soft_words.select(keep),
-            self.soft_mentions,
-            self.is_renamed,
+        words = [tokens.words[i] for i in kept]
+        starts, quoted = self.is_sentence_start, self.quoted
+        return replace(
+            self,
+            tokens=laid_out(words, tokens.gaps[keep], tokens.speakers[keep]),
+            mentions=in_order(mentions),
+            is_sentence_start=None if starts is None else starts[keep],
+            tags=[self.tags[i] for i in kept],
+            deps=[self.deps[i] for i in kept],
+            governors=ints(before[i] if i >= 0 and keep[i] else -1 for i in self.governors[keep]),
+            names=None if self.names is None else self.names[keep],
+            speech=None if self.speech is None else self.speech[keep],
+            quoted=None if quoted is None else [quoted[i] for i in kept],
         )
 
     def genders(self) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Turn examples into what one pass of the network takes: windows, and arrays of targets.
 
-Gold and a teacher's labels take one form here, in which gold's probabilities are 0 and 1.
+Gold's probabilities are 0 and 1. The shipped models put a teacher's in the same arrays.
 """
 
 from collections import Counter
@@ -11,18 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...encoder.name_labels import N_NAME_LABELS
+from ...encoder.runtime import MENTION_WIDTH
 from ...encoder.windows import Window
 from ...text.arrays import Bools, Floats, Ints, ints
 from ...text.tokens import Tokens
 from .examples import Coverage, EncoderExample
-from .network.heads import MENTION_WIDTH
 from .network.shape import Shape
-from .soft_labels import N_RIVALS, NEW
 
 UNKNOWN = -1
 NOBODY = 0  # entities are numbered from 1 within each text
+N_RIVALS = 3
+NEW = -1  # as a rival: the mention opens an entity
+VECTOR_SCALE = 16  # of a teacher's vectors, which are in 8 bits
 _WORDS_PER_QUOTATION = 3  # what a gold quotation's speaker counts for, however long it is
-_SOFT_SPEAKER_WEIGHT = 0.15  # of a word that the teacher has in speech: about as much in all
 
 
 class WordTargets(NamedTuple):
@@ -104,39 +105,26 @@ def _window_bounds(windows: list[Window]) -> tuple[Ints, Ints]:
 def _word_targets(text: Text, numbers: dict[str, int], shape: Shape) -> WordTargets:
     example, n_words = text.example, len(text.example.tokens)
     starts, ends = _window_bounds(text.windows)
-    own_places = np.arange(n_words, dtype=np.int32) - starts
-
-    def places(words: Ints, otherwise: Ints | int) -> Ints:
-        return np.where((starts <= words) & (words < ends), words - starts, otherwise)
+    is_governor_near = (starts <= example.governors) & (example.governors < ends)
 
     def floats(values: np.ndarray | float | None) -> Floats:
         return np.full(n_words, UNKNOWN if values is None else values, np.float32)
 
     quoted = ints(numbers[x] if x else NOBODY for x in example.quoted or [""] * n_words)
     shares = np.zeros((n_words, N_NAME_LABELS), np.float32)
-    targets = WordTargets(
+    return WordTargets(
         weight=floats(text.weight),
         sentence=floats(example.is_sentence_start),
         anchor=floats(0 if example.coverage is Coverage.MENTIONS else UNKNOWN),
         tag=_indices(example.tags, shape.tags),
         dep=_indices(example.deps, shape.deps),
-        governor=places(example.governors, UNKNOWN),
+        governor=np.where(is_governor_near, example.governors - starts, UNKNOWN),
         name_shares=shares,
         allowed_names=np.ones(shares.shape, bool) if example.names is None else example.names,
         speech=floats(example.speech),
         quoted=quoted,
-        speaker=own_places,
+        speaker=np.arange(n_words, dtype=np.int32) - starts,
         speaker_weight=_speaker_weights(quoted, text.windows),
-    )
-    if (soft := example.soft_words) is None:
-        return targets
-    return targets._replace(
-        sentence=floats(soft.sentence),
-        anchor=floats(soft.anchor),
-        name_shares=soft.name.astype(np.float32),
-        speech=floats(soft.speech),
-        speaker=places(starts + own_places + soft.speaker, own_places),
-        speaker_weight=_SOFT_SPEAKER_WEIGHT * floats(soft.speech),
     )
 
 
@@ -159,34 +147,12 @@ def _mention_targets(
     targets.is_alone[:] = [sizes[m.entity] == 1 for m in mentions]
     targets.entity[:] = [numbers[m.entity] for m in mentions]
     targets.gender[:] = [genders.get(m.entity, UNKNOWN) for m in mentions]
-    if example.soft_mentions:
-        _add_soft_labels(example, numbers, targets)
-    else:
-        types = _indices([m.type for m in mentions], shape.types)
-        targets.certainty[:] = example.coverage is Coverage.MENTIONS
-        targets.types[:] = types[:, None] == np.arange(len(shape.types))
-        targets.linkable[:] = [example.is_linked.get(m.entity, UNKNOWN) for m in mentions]
-        targets.rivals[:, 0] = targets.entity
+    types = _indices([m.type for m in mentions], shape.types)
+    targets.certainty[:] = example.coverage is Coverage.MENTIONS
+    targets.types[:] = types[:, None] == np.arange(len(shape.types))
+    targets.linkable[:] = [example.is_linked.get(m.entity, UNKNOWN) for m in mentions]
+    targets.rivals[:, 0] = targets.entity
     return targets
-
-
-def _add_soft_labels(
-    example: EncoderExample, numbers: dict[str, int], targets: MentionTargets
-) -> None:
-    """What hangs on a mention's very words is not learned once those have been changed."""
-    words, soft = example.soft_words, example.soft_mentions
-    assert words is not None and soft is not None
-    anchors = np.array([mention.head for mention in example.mentions], int)
-    rows = words.row[anchors]
-    rivals = soft.rivals[rows].ravel().tolist()
-    targets.certainty[:] = words.anchor[anchors]
-    targets.types[:] = soft.types[rows]
-    targets.rivals[:] = ints(numbers.get(str(x), NEW) for x in rivals).reshape(-1, N_RIVALS)
-    targets.shares[:] = soft.shares[rows]
-    if not example.is_renamed:
-        targets.linkable[:] = soft.linkable[rows]
-        targets.vectors[:] = soft.vectors[rows]
-        targets.is_imitated[:] = True
 
 
 def _spans(text: Text, n_before: int) -> Ints:

@@ -12,12 +12,11 @@ from ...encoder.facts import mention_facts
 from ...encoder.runtime import MentionScores, WordScores
 from ...text.arrays import Ints
 from .gold_mentions import Guesses, learned_mentions
-from .lessons import NOBODY, UNKNOWN, Lesson, MentionTargets, WordTargets
+from .lessons import NOBODY, UNKNOWN, VECTOR_SCALE, Lesson, MentionTargets, WordTargets
 from .network.heads import IMPOSSIBLE, MENTION_WIDTH
 from .network.padding import Padding
 from .network.pairs import N_ANTECEDENTS
 from .network.whole import Network
-from .soft_labels import VECTOR_SCALE
 
 WEIGHTS = {
     "sentence": 0.5,

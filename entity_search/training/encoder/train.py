@@ -53,10 +53,14 @@ class Course:
     """The batches of a run, in order."""
 
     def __init__(
-        self, corpora: Sequence[Corpus], windower: Windower, settings: Hyperparameters
+        self,
+        corpora: Sequence[Corpus],
+        windower: Windower,
+        settings: Hyperparameters,
+        augmenter: type[Augmenter] = Augmenter,
     ) -> None:
         self._windower, self._batch_words = windower, settings.batch_words
-        self._augment = Augmenter([x for corpus in corpora for x in corpus.examples])
+        self._augment = augmenter([x for corpus in corpora for x in corpus.examples])
         self.batches = schedule(corpora, Random(settings.seed), settings.batch_words)
 
     def texts(self, batch: Batch, random: Random) -> list[Text]:

@@ -14,9 +14,10 @@ torch = pytest.importorskip("torch")
 
 from entity_search.training.encoder.examples import Coverage, EncoderExample  # noqa: E402
 from entity_search.training.encoder.export import restore  # noqa: E402
-from entity_search.training.encoder.lessons import Lesson, Text  # noqa: E402
+from entity_search.training.encoder.lessons import Text  # noqa: E402
 from entity_search.training.encoder.loss import WEIGHTS, lesson_losses  # noqa: E402
 from shipped_models.labelling import model_labelled  # noqa: E402
+from shipped_models.soft_lessons import soft_lesson  # noqa: E402
 from shipped_models.speech_targets import with_quotations  # noqa: E402
 
 SPOKEN = '"We sail at six," said [Orla|1] to [Hugo|2], and [she|1] left.'
@@ -37,7 +38,7 @@ def losses(encoder):
             Text(example, list(encoder.windows(example.tokens, size)), weight)
             for example, weight in zip(examples, weights, strict=True)
         ]
-        lesson = Lesson.of(texts, network.shape)
+        lesson = soft_lesson(texts, network.shape)
         found = lesson_losses(network, lesson, network.read(lesson.windows, 0))
         return {name: float(found.get(name, 0)) for name in WEIGHTS}
 
@@ -68,6 +69,12 @@ def test_a_lesson_s_losses_are_the_weighted_sums_of_its_texts(encoder, losses, n
     }
     assert min(expected.values()) > 0
     assert losses(examples, weights, size=40) == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_teacher_s_vectors_are_imitated_only_on_the_words_that_it_saw(encoder, losses):
+    example = model_labelled(encoder, tokenize("", story(1).text))
+    assert losses([replace(example, is_renamed=True)])["imitation"] == 0
+    assert 0 < losses([example])["imitation"] < 0.1
 
 
 def test_a_wrong_speaker_or_chain_costs_more(losses):

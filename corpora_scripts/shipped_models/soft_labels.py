@@ -1,14 +1,12 @@
 """What a teacher thinks of a text, as probabilities for a student to learn."""
 
-from dataclasses import dataclass, fields
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...text.arrays import Bools, Ints
-
-N_RIVALS = 3
-NEW = -1  # as a rival: the mention opens an entity
+from entity_search.text.arrays import Bools, Ints
+from entity_search.training.encoder.examples import EncoderExample
 
 
 @dataclass(frozen=True)
@@ -42,4 +40,13 @@ class SoftMentions(NamedTuple):
     vectors: np.ndarray  # the teacher's own, in 8 bits; see VECTOR_SCALE
 
 
-VECTOR_SCALE = 16
+@dataclass(frozen=True, kw_only=True)
+class Taught(EncoderExample):
+    """A model-labelled example. Its mentions and its grammar are the teacher's too."""
+
+    soft_words: SoftWords
+    soft_mentions: SoftMentions
+    is_renamed: bool = False  # its words are no longer those that the teacher saw
+
+    def select(self, keep: Bools) -> Self:
+        return replace(super().select(keep), soft_words=self.soft_words.select(keep))
