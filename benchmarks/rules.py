@@ -77,8 +77,9 @@ def people_counts(gold: Document, found: Document) -> Counts:
 
 
 def decisions(found: Document) -> Iterator[tuple[tuple[int, int], str]]:
-    """By its characters, all that is said of each mention."""
+    """By their characters, all that is said of each mention, and each label of `doc.ents`."""
     words = found.words
+    yield from ((found.characters(ent), ent.label) for ent in found.ents or ())
     for mentions in found.entities().values():
         first = found.text[slice(*found.characters(mentions[0]))][:_CONTEXT]
         for m in mentions:
@@ -89,14 +90,17 @@ def decisions(found: Document) -> Iterator[tuple[tuple[int, int], str]]:
 def changes(usual: Document, other: Document) -> list[str]:
     if usual == other:
         return []
-    before, after = dict(decisions(usual)), dict(decisions(other))
+    before, after = defaultdict[tuple[int, int], str](str), defaultdict[tuple[int, int], str](str)
+    for said, found in (before, usual), (after, other):
+        for span, decision in decisions(found):
+            said[span] += f" {decision}"
     lines, text = [], usual.text
     for start, end in sorted(before.keys() | after.keys()):
-        on, off = before.get((start, end)), after.get((start, end))
+        on, off = before[start, end], after[start, end]
         if on != off:
             left, right = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
             place = " ".join(f"{left}[[{text[start:end]}]]{right}".split())
-            lines.append(f"{place}\n    on: {on}\n    off: {off}")
+            lines.append(f"{place}\n    on:{on}\n    off:{off}")
     return lines
 
 

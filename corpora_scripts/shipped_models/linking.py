@@ -94,23 +94,14 @@ class LinkTraining:
 
     def read(self, name: str, golds: Callable[[], Iterable[Document]]) -> list[AlignedDocument]:
         """With their links under the present titles."""
-
-        def aligned() -> list[AlignedDocument]:
-            sources = Sources(gazetteer_of(self.kb))
-            documents = align_documents(self.encoder, list(golds()), given=False, sources=sources)
-            return [
-                replace(x, evidence=self.classifiers(x.evidence).without_vectors())
-                for x in documents
-                if x.gold_mentions
-            ]
-
+        kept = self.kept(name, lambda: classified(golds(), self.encoder, self.classifiers, self.kb))
         return [
             replace(
                 x,
                 gold=redirected(x.gold, self._redirects),
                 gold_mentions=[m and redirected_link(m, self._redirects) for m in x.gold_mentions],
             )
-            for x in self.kept(name, aligned)
+            for x in kept
         ]
 
     def kept(self, name: str, compute: Callable[[], _Kept]) -> _Kept:
@@ -144,6 +135,19 @@ class LinkTraining:
         casts = list(map(only_characters, novels))
         names = read_redocred(self.corpora / "redocred", "dev")
         return [*casts, *excerpts(casts), *about_strangers(self._gum("train"), names)]
+
+
+def classified(
+    golds: Iterable[Document], encoder: Encoder, classifiers: Classifiers, kb: KnowledgeBase
+) -> list[AlignedDocument]:
+    """With all their evidence but the links' candidates."""
+    sources = Sources(gazetteer_of(kb))
+    read = align_documents(encoder, list(golds), given=False, sources=sources, n_threads=2)
+    return [
+        replace(x, evidence=classifiers(x.evidence).without_vectors())
+        for x in read
+        if x.gold_mentions
+    ]
 
 
 def only_characters(novel: Document) -> Document:

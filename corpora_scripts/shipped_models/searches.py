@@ -16,14 +16,14 @@ from entity_search.mentions.gazetteer import gazetteer_of
 from entity_search.mentions.proposals import Sources
 from entity_search.ranking.ranker import Ranker
 from entity_search.text.document import Document
-from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument, align_documents
+from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument
 from entity_search.training.base_models import Options, align_both, classify, train_base_models
 from entity_search.training.coreference import tune_policy, with_merge_cost
 from entity_search.training.linker import linked
 from entity_search.training.search_spaces import SearchSpace
 
 from .confidences import confidence_trees, with_rescaled_confidences
-from .linking import LinkTraining
+from .linking import LinkTraining, classified
 from .mended_labels import joined_by_links, parted
 from .quotations import train_attributor
 
@@ -48,14 +48,8 @@ class _Reader:
     kb: KnowledgeBase
 
     def __call__(self, golds: Iterable[Document]) -> list[AlignedDocument]:
-        sources = Sources(gazetteer_of(self.kb))
-        read = align_documents(self.encoder, list(golds), given=False, sources=sources, n_threads=2)
-        classified = (
-            replace(x, evidence=self.classifiers(x.evidence).without_vectors())
-            for x in read
-            if x.gold_mentions
-        )
-        return linked(classified, self.linker, self.kb, self.encoder.types)
+        documents = classified(golds, self.encoder, self.classifiers, self.kb)
+        return linked(documents, self.linker, self.kb, self.encoder.types)
 
 
 def train_students_searches(
@@ -74,19 +68,19 @@ def train_students_searches(
     train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
     unaware = open_kb(held_out_kb)
     sources = Sources(gazetteer_of(unaware))
-    classified = classify(align_both(train, [], encoder, _OPTIONS, sources), encoder)
-    links = LinkTraining(encoder, classified.classifiers, corpora, held_out_kb, work)
-    read = _Reader(encoder, classified.classifiers, linker or links.linker(), open_kb(None))
+    gum = classify(align_both(train, [], encoder, _OPTIONS, sources), encoder)
+    links = LinkTraining(encoder, gum.classifiers, corpora, held_out_kb, work)
+    read = _Reader(encoder, gum.classifiers, linker or links.linker(), open_kb(None))
 
     taught = [*map(joined_by_links, read(held_back.natural)), *read(held_back.lookalikes)]
     corpus = AlignedCorpus(list(map(parted, taught)), read(dev))
-    base = train_base_models(classified._replace(corpus=corpus), read.linker, _OPTIONS)
+    base = train_base_models(gum._replace(corpus=corpus), read.linker, _OPTIONS)
     model = links.calibrated(replace(base, stacked=[]).model(_OPTIONS))
     trees = confidence_trees(model, base.stacked)
     model = _with_confidences(model, trees, read, corpora, corpus.held_out)
 
     novels = read(read_litbank_split(corpora / "litbank", "train"))
-    attributor = train_attributor(Analyser(model, read.kb), novels, classified.corpus.documents)
+    attributor = train_attributor(Analyser(model, read.kb), novels, gum.corpus.documents)
     return replace(model, attributor=attributor)
 
 

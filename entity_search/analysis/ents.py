@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..english.lexicon import TITLES
-from ..english.roles import ROLES
 from ..kb.entries import Entry
 from ..kb.store import KnowledgeBase
 from ..linking.classes import CLASSES, class_of
 from ..mentions.codes import NAME
 from ..names.ents import LABELS, NAMES, bare, outer_names, owners, without_overlaps
+from ..names.parts import folded, is_post
 from ..text.arrays import Floats, log_softmax
 from ..text.document import NAMED_TYPES, TYPES, Document, Ent, Mention
 from .evidence import Evidence
@@ -137,7 +136,7 @@ def _users_names(
     entities |= {m.entity for m in found.mentions if m.link and entries[m.link].is_own}
     by_name = {bare(words, ent.start, ent.end): ent for ent in tagged} if entities else {}
     for name in outer_names(words, [m for m in found.mentions if m.entity in entities]):
-        ent, has_title = _ent(name), _is_a_role(words[name.start])
+        ent, has_title = _ent(name), is_post(folded(words[name.start]))
         same = by_name.get((ent.start, ent.end)) or by_name.get((ent.start + has_title, ent.end))
         agrees = same and name.type in TYPES and class_of(same.label) == class_of(name.type)
         yield same._replace(label=same.label if agrees else ent.label) if same else ent
@@ -153,12 +152,9 @@ def _missed_names(found: Document, evidence: Evidence, tagged: list[Ent]) -> Ite
         return mention.type == "PERSON" and not mention.link
 
     missed = [m for m in found.mentions if m.head not in taken and is_sure(m)]
-    return map(_ent, outer_names(words, [m for m in missed if not _is_a_role(words[m.head or 0])]))
+    missed = [m for m in missed if not is_post(folded(words[m.head_or_last]))]
+    return map(_ent, outer_names(words, missed))
 
 
 def _ent(name: Mention) -> Ent:
     return Ent(name.start, name.end, _LABEL_OF_TYPE.get(name.type, name.type))
-
-
-def _is_a_role(word: str) -> bool:
-    return word.lower().rstrip(".") in TITLES or word.lower() in ROLES
