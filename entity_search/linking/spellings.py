@@ -22,6 +22,8 @@ from ..text.tokens import Tokens
 
 _MAX_WORDS = 12
 _POSSESSIVE = re.compile(r" ?'s?$", re.IGNORECASE)
+_OWNED = re.compile(r"([A-Z].*?)'s? ([A-Z].*)")  # "Kenya's Supreme Court"
+_WITH_AN_OWNER = (r"\2 of \1", r"\2 of the \1", r"\1 \2", r"\2 (\1)")
 _UNIVERSITY = re.compile(r"(.+) University")
 _AMERICAN = {"isation": "ization", "Centre": "Center", "Defence": "Defense", "Labour": "Labor"}
 _OTHER_SPELLINGS = _AMERICAN | {american: british for british, american in _AMERICAN.items()}
@@ -98,6 +100,8 @@ class Name:
             yield Level.PHRASE, self.phrase
         if self.core:
             yield Level.PHRASE, self.core
+        if owned := _OWNED.fullmatch(self.core or self.phrase):
+            yield from ((Level.PHRASE, owned.expand(form)) for form in _WITH_AN_OWNER)
         if not self.words:
             return
         yield Level.NAME, self.text
