@@ -15,6 +15,7 @@ from ..text.document import PERSON_TYPES, Mention
 _TIMES = ("TIME", "DATE")  # "Friday" is another day in each document
 _SELDOM_NAMED = ("ABSTRACT", "OBJECT", "EVENT", "SUBSTANCE", "ANIMAL", "PLANT")
 _MAX_SENTENCE = 40  # words that are looked at
+_MAX_NAME = 12  # words
 _LABEL = re.compile(r"[\d.]+[a-z]?|[a-z]|[ivx]+")
 
 
@@ -33,6 +34,8 @@ def _shows_a_name(phrases: Phrases, mention: Mention) -> bool:
     if mention.type in _TIMES or _is_a_role(phrases, mention, span):
         return False
     if _is_a_fragment(phrases, mention, span) or _is_a_common_word(phrases, mention, span):
+        return False
+    if not mention.link and _is_in_a_longer_name(phrases, span):
         return False
     is_in_a_sentence = _is_in_a_sentence(phrases, span)
     has_own_capitals = not all(map(phrases.is_rather_lower_case, span))
@@ -62,6 +65,13 @@ def _is_a_fragment(phrases: Phrases, mention: Mention, span: range) -> bool:
     if first in PARTS_OF_TEXTS and all(map(_LABEL.fullmatch, rest)) and not (rest and mention.link):
         return not (mention.type in PERSON_TYPES and not rest)  # Mr Page
     return n_letters == 0 or (len(span) == 1 and len(first.rstrip(".")) == 1 and not mention.link)
+
+
+def _is_in_a_longer_name(phrases: Phrases, span: range) -> bool:
+    """As "Urban Development" is in "the Department of Housing and Urban Development"."""
+    starts = range(max(span.start - _MAX_NAME, 0), span.start + 1)
+    names = (m.name for start in starts for m in phrases.starting.get(start, ()) if m.name)
+    return any(a <= span.start and span.stop <= b and b - a > len(span) for a, b in names)
 
 
 def _is_a_common_word(phrases: Phrases, mention: Mention, span: range) -> bool:

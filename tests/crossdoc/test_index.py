@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from itertools import chain, permutations
 
 import pytest
@@ -68,6 +69,13 @@ def test_a_people_is_one_row_where_a_family_is_not():
         document.ents = [Ent(0, 1, "NORP"), Ent(2, 3, "PERSON")]
     ids = [row.id for row in entity_search.index(documents)]
     assert ids == ["Danes", "Kims (in a)", "Kims (in b)"]
+
+
+@pytest.mark.parametrize(("link", "expected"), [("", []), (" =Zemun", ["Zemun"])])
+def test_part_of_a_longer_name_is_a_row_only_if_it_is_linked(link, expected):
+    document = marked_document(f"She left [the Bank of [Zemun|2 PLACE{link}]|1 ORG] today.")
+    document.mentions = [replace(m, name=(max(m.start, 3), 6)) for m in document.mentions]
+    assert [row.name for row in entity_search.index([document])] == ["Bank of Zemun", *expected]
 
 
 def test_an_id_reads_as_a_name():
