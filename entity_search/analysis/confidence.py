@@ -100,8 +100,9 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
     chains = [members for members in entities if len(members) > 1]
     namer_of = np.full(len(evidence.mentions), -1, np.int32)
     facts = evidence.profiles[["kind", "clausal", "name", "head_string"]].tolist()
+    lengths = np.diff(evidence.names)[:, 0].tolist()
     for members in chains:
-        namer_of[members] = _namer(members, facts)
+        namer_of[members] = _namer(members, facts, lengths)
     mentions = np.flatnonzero((namer_of >= 0) & (namer_of != np.arange(len(namer_of))))
     namers = namer_of[mentions]
     columns = path_features(evidence, decisions, namer_of, mentions)
@@ -112,9 +113,10 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
     return Paths(mentions.astype(np.int32), namers, rows)
 
 
-def _namer(members: list[int], facts: list[tuple[int, int, int, int]]) -> int:
-    """The first mention with the entity's commonest name, or else with its commonest noun."""
+def _namer(members: list[int], facts: list[tuple[int, int, int, int]], lengths: list[int]) -> int:
+    """The first mention with the entity's commonest name, or else with its commonest noun. Of
+    equally common names an edit copies the longer."""
     names = {i: facts[i][2] for i in members if facts[i][0] == NAME}
     words = names or {i: facts[i][3] for i in members if facts[i][:2] == (NOMINAL, False)}
     counts = Counter(words.values())
-    return max(words, key=lambda i: counts[words[i]], default=members[0])
+    return max(words, key=lambda i: (counts[words[i]], lengths[i]), default=members[0])

@@ -18,6 +18,7 @@ from entity_search.viewer.listing import by_prominence
         ("[Venn's|1], [the potter Orla Venn|1], [VENN|1]", "Orla Venn", ["Venn", "Orla Venn"]),
         ("[the United States|1 PLACE]", "United States", ["United States"]),
         ("[An old ^tailor from Kent|1]; [he|1]", "the old tailor", []),
+        ('[the "due ^date"|1 TIME]; [the due ^date|1 TIME]', "the due date", []),
         ("[She|1] hurt [herself|1]", "She", []),
     ],
 )

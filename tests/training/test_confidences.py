@@ -40,6 +40,12 @@ def test_an_entity_s_nouns_vote_on_its_namer():
     assert rows[:, FEATURES.index("namer_share")] == pytest.approx([2 / 3] * 3)
 
 
+def test_the_longer_of_two_equally_common_names_is_the_namer():
+    found = space("[Venn|1] wrote. [Orla Venn|1] said that [she|1] would come.")
+    decisions = found.decided_by(analyser().model)
+    assert paths(found.document.evidence, decisions, [[0, 1, 2]]).namers.tolist() == [1, 1]
+
+
 def test_gold_sets_each_kind_of_pronoun_s_confidence_apart():
     model, kiln = analyser().model, WRONG.replace("It|2", "It|1")
     trees = confidence_trees(model, [space(RIGHT), space(kiln)] * 150)

@@ -13,7 +13,8 @@ _DETERMINING_TAGS = frozenset({"DT", "PRP$", "POS", "CD"})
 
 
 def by_merit(phrases: Phrases, mentions: list[Mention]) -> list[Mention]:
-    """The surest with the commonest head first; but a headline's "man" gives way to "a man"."""
+    """The surest with the commonest head first; but a headline's "man" gives way to "a man", and
+    a term in quotation marks to the same without."""
     mentions = [m for m in mentions if head_of(m) not in phrases.addresses]
     if len(mentions) < 2:
         return mentions
@@ -21,9 +22,10 @@ def by_merit(phrases: Phrases, mentions: list[Mention]) -> list[Mention]:
     counts = Counter(heads.values())
     determined = {head for m, head in heads.items() if phrases.lower[m.start] in DETERMINERS}
 
-    def demerit(mention: Mention) -> tuple[bool, int, float]:
+    def demerit(mention: Mention) -> tuple[bool, int, bool, float]:
         lacks_article = heads[mention] in determined and _is_bare(phrases, mention)
-        return lacks_article, -counts[heads[mention]], -mention.entity_confidence
+        has_marks = not phrases.is_plain(mention.start, head_of(mention))
+        return lacks_article, -counts[heads[mention]], has_marks, -mention.entity_confidence
 
     return sorted(heads, key=demerit)
 
