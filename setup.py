@@ -19,6 +19,7 @@ setup(
         "": ["*.pyi", "*.html", "*.css", "*.js", "py.typed"],
         "entity_search.models": ["**/*"],
     },
+    exclude_package_data={"entity_search.models": ["fast/encoder/pieces.onnx"]},  # accurate's
     include_package_data=False,
     options={"build_ext": {"parallel": 2}},
     ext_modules=cythonize(

@@ -31,6 +31,9 @@ def main(
     keep_encoder: Annotated[
         bool, typer.Option(help="Train only what lies above the encoders of --start.")
     ] = False,
+    keep_linker: Annotated[
+        bool, typer.Option(help="Only calibrate the linker of --start again.")
+    ] = False,
     start: Annotated[Path, typer.Option(help="The models to go on from.")] = Path("models"),
     anew: Annotated[
         bool, typer.Option(help="Begin with RoBERTa and MiniLM instead, and train the teacher too.")
@@ -43,8 +46,8 @@ def main(
     output: Path = Path("build/models"),
     work: Path = Path("build/training"),
 ) -> None:
-    if anew and keep_encoder:
-        raise typer.BadParameter("--anew has no encoders to keep")
+    if anew and (keep_encoder or keep_linker):
+        raise typer.BadParameter("--anew has nothing to keep")
     logging.basicConfig(format="%(asctime)s %(message)s")
     for package in ("entity_search", "shipped_models"):
         logging.getLogger(package).setLevel(logging.INFO)
@@ -53,12 +56,14 @@ def main(
     rebuild = Rebuild(corpora, held_out_kb, work, None if anew else start, n_epochs, length, texts)
     for name in model or MODELS:
         encoder = rebuild.starting_encoder(name) if keep_encoder else rebuild.encoder(name)
-        if name == "accurate":
-            built = rebuild.student(encoder, name, None)
+        if name == "large":
+            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
+        elif keep_linker:
+            built = rebuild.student(encoder, name, Model.load(start / "accurate").linker)
         elif name == "fast":
             built = rebuild.student(encoder, name, Model.load(output / "accurate").linker)
         else:
-            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
+            built = rebuild.student(encoder, name, None)
         write_files(built.to_files(), output / name)
 
 

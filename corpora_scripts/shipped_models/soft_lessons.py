@@ -18,6 +18,7 @@ from entity_search.training.encoder.network.shape import Shape
 
 from .soft_labels import SoftWords, Taught
 
+_PRONOUN_WEIGHT = 3  # of its antecedent: few mentions are pronouns, but edits hang on them
 _SPEAKER_WEIGHT = 0.15  # of a word in speech: in all, about as much as a gold quotation has
 
 
@@ -55,6 +56,7 @@ def _soften_mentions(example: Taught, targets: MentionTargets) -> None:
     targets.types[:] = soft.types[rows]
     targets.rivals[:] = ints(numbers.get(str(x), NEW) for x in rivals).reshape(-1, N_RIVALS)
     targets.shares[:] = soft.shares[rows]
+    targets.shares[[example.gender_of(mention) >= 0 for mention in mentions]] *= _PRONOUN_WEIGHT
     if not example.is_renamed:
         targets.linkable[:] = soft.linkable[rows]
         targets.vectors[:] = soft.vectors[rows]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..coref.search import Policy
 from ..encoder.runtime import Encoder
+from ..encoder.shipped import read_model_file
 from ..errors import InputError
 from ..files import storage
 from ..files.outputs import replace_in_folder
@@ -56,7 +57,7 @@ class Model:
     @classmethod
     def load(cls, name: str | Path) -> "Model":
         folder = model_folder(name)
-        return cls._read(lambda file: storage.read_file(folder / file), str(folder))
+        return cls._read(lambda file: read_model_file(folder / file), str(folder))
 
     @classmethod
     def from_files(cls, files: storage.Files, label: str) -> "Model":

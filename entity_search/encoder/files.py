@@ -1,6 +1,8 @@
 """What an encoder's folder holds, besides `encoder.json` and `tokenizer.json`."""
 
 GRAPH_NAMES = ("words", "mentions", "pairs")  # a small encoder has NAME.onnx for each
+# From format 5 on, a small one's table of word pieces. Joined to words.onnx, it is part of that.
+PIECES = "pieces.onnx"
 
 # A large one has these instead.
 WEIGHTS = "adapters.npz"  # with those of the heads, in half precision

@@ -18,7 +18,7 @@ from ..names.ents import LABELS, N_PLACES
 from ..text.arrays import Floats, Ints, ints
 from ..text.tokens import PARAGRAPH, SPACE, Tokens
 from .facts import COLUMN
-from .files import GRAPH_NAMES, TAGGER, WEIGHTS
+from .files import GRAPH_NAMES, PIECES, TAGGER, WEIGHTS
 from .large import graphs_folder
 from .windows import MAX_PIECES, BytePairWindower, Window, Windower
 
@@ -92,11 +92,16 @@ class Encoder:
             self._try(windower)
         return windower
 
+    def graph(self, name: str) -> bytes:
+        """Of a small encoder. ONNX reads two files, end to end, as one graph."""
+        table = self.files.get(PIECES, b"") if name == "words" else b""
+        return self.files[f"{name}.onnx"] + table
+
     @cached_property
     def _sessions(self) -> dict[str, Any]:
         tagger = {"names": new_session(self.files[TAGGER])} if TAGGER in self.files else {}
         if not self.is_large:
-            return tagger | {name: new_session(self.files[f"{name}.onnx"]) for name in GRAPH_NAMES}
+            return tagger | {name: new_session(self.graph(name)) for name in GRAPH_NAMES}
         import onnxruntime
 
         has_gpu = _CUDA in onnxruntime.get_available_providers()

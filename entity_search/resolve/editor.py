@@ -13,7 +13,7 @@ from . import places
 from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
-MIN_CONFIDENCE = 0.9  # on dev, each model has 90% of pronouns right, with two points to spare
+MIN_CONFIDENCE = 0.9  # on dev, each model has 90% of pronouns right, with about two to spare
 
 
 def check_confidence(value: object) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from entity_search.analysis.model import Model
+from entity_search.encoder.files import PIECES
 from entity_search.layout.turns import read_transcript
 from entity_search.spacy_io.tokenizer import tokenize
 
@@ -60,6 +61,12 @@ def test_an_outlying_unit_does_not_drown_the_others(network, exported):
 
 def test_training_can_go_on_from_what_was_exported(network, exported):
     assert error(states(restore(exported), exported), states(network, exported)) < 0.05
+
+
+def test_training_leaves_the_table_of_pieces_that_the_small_models_share(shipped, exported):
+    assert exported.files[PIECES] == shipped.files[PIECES]
+    assert b"pieces.weight.scales" in exported.files[PIECES]
+    assert len(exported.files["words.onnx"]) < len(exported.graph("words")) - 10_000_000
 
 
 def test_an_encoder_reads_in_windows_of_its_own_size(shipped, network):

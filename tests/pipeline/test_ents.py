@@ -18,7 +18,7 @@ from entity_search.spacy_io.tokenizer import tokenize
 
 DEAL = (
     "On Monday, Microsoft paid $40 million for a French firm in the United States. "
-    "Satya Nadella said that its sales had grown by 12%."
+    "Satya Nadella said that sales had grown by 12%."
 )
 EXPECTED = [
     ("Monday", "DATE", ""),

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from ...encoder.facts import COLUMNS
-from ...encoder.files import GRAPHS, WEIGHTS
+from ...encoder.files import GRAPHS, PIECES, WEIGHTS
 from ...encoder.graph import OPSET, SCALES
 from ...encoder.pretrained import Adapters, fingerprint, load_roberta
 from ...encoder.runtime import Encoder, MentionScores, WordScores
@@ -51,7 +51,17 @@ def _small_files(network: Network, sample: Sequence[Window]) -> Files:
         quantise_heads(graph)
     transformer = BertGraph(network.transformer, network.shape.n_heads, sample)
     graphs["words"] = transformer.under(graphs["words"], transformer.states())
-    return {f"{name}.onnx": graph.SerializeToString() for name, graph in graphs.items()}
+    files = {PIECES: _take_pieces(graphs["words"]).SerializeToString()}
+    return files | {f"{name}.onnx": graph.SerializeToString() for name, graph in graphs.items()}
+
+
+def _take_pieces(words: onnx.ModelProto) -> onnx.ModelProto:
+    """No training changes this table, so it has a file of its own, which encoders can share."""
+    table = onnx.ModelProto()
+    for constant in [x for x in words.graph.initializer if x.name.startswith("pieces.")]:
+        table.graph.initializer.append(constant)
+        words.graph.initializer.remove(constant)
+    return table
 
 
 def _large_files(network: Network, sample: Sequence[Window]) -> Files:
@@ -110,13 +120,13 @@ def _restore_large(encoder: Encoder) -> Network:
 
 def _restore_small(encoder: Encoder) -> Network:
     network = Network(Shape.of(encoder.settings))
-    for module, file in (
-        (network.transformer, "words.onnx"),
-        (network.words, "words.onnx"),
-        (network.mentions, "mentions.onnx"),
-        (network.pairs, "pairs.onnx"),
+    for module, graph in (
+        (network.transformer, "words"),
+        (network.words, "words"),
+        (network.mentions, "mentions"),
+        (network.pairs, "pairs"),
     ):
-        constants = onnx.load_from_string(encoder.files[file]).graph.initializer
+        constants = onnx.load_from_string(encoder.graph(graph)).graph.initializer
         arrays = {x.name: torch.tensor(onnx.numpy_helper.to_array(x)) for x in constants}
         module.load_state_dict({name: _weight(arrays, name) for name in module.state_dict()})
     return network
