@@ -12,7 +12,6 @@ from entity_search.linking.linker import Candidates
 from entity_search.mentions import (
     arguments,
     dialogue,
-    firms,
     joined_names,
     profiles,
     quoted_spans,
@@ -37,14 +36,11 @@ def _unmoved(_: object, groups: list[list[int]], quotations: list[Any]) -> parti
 SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "a mention for each name": (Draft.cover, _nothing),
     "wrong cuts": (Draft.drop_wrong_cuts, _nothing),
-    "doubtful parts": (Draft.drop_doubtful_parts, _nothing),
     "paired marks": (quoted_spans.with_paired_marks, _unchanged),
-    "firms as people": (firms.allow_firms, _nothing),
     "joined names": (joined_names.with_whole_names, _unchanged),
     "terms are no names": (profiles._mark_terms, _nothing),
     "speakers' hints": (dialogue.parties, _nothing),
     "stated aliases": (stated_names.stated_aliases, _nothing),
-    "defined terms": (stated_names.defined_aliases, _nothing),
     "signers' posts": (stated_names.signers_posts, _nothing),
     "opposed subjects": (arguments.opposed_subjects, lambda *_: NONE),
     "pieces of names": (entities._pieces_of_names, _nothing),

@@ -165,7 +165,8 @@ class Analyser:
         groups, quotations, moved = with_parties(
             evidence, searched, self.quotations(evidence, searched)
         )
-        best_types = entities.entity_types(groups, decisions.type_scores)
+        heads = evidence.profiles["head_string"].tolist()
+        best_types = entities.entity_types(groups, decisions.type_scores, heads)
         types, links, details = [""] * n_mentions, [""] * n_mentions, {}
         for number, (members, best) in enumerate(zip(groups, best_types, strict=True), 1):
             type, link = _known(evidence, members, "type") or model.tasks.types[best], ""

@@ -1,5 +1,6 @@
 """The last step: from decisions on mentions to entities with one type and one link each."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -77,10 +78,16 @@ def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:
     return pieces
 
 
-def entity_types(entities: list[list[int]], type_scores: np.ndarray) -> list[int]:
+def entity_types(entities: list[list[int]], type_scores: np.ndarray, heads: list[int]) -> list[int]:
+    """Each head word has one vote, or a contract's many "Tenant"s would make a firm a person."""
     scores = (type_scores - type_scores.max(1, keepdims=True)).clip(_DOUBT)
     best = scores.argmax(1).tolist()
-    return [best[e[0]] if len(e) == 1 else int(scores[e].sum(0).argmax()) for e in entities]
+
+    def vote(members: list[int]) -> int:
+        counts = Counter(heads[i] for i in members)
+        return int(np.argmax([1 / counts[heads[i]] for i in members] @ scores[members]))
+
+    return [best[members[0]] if len(members) == 1 else vote(members) for members in entities]
 
 
 def link_details(ranked: list[Candidate], threshold: float) -> tuple[str, LinkDetails]:

@@ -19,7 +19,7 @@ from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
-from ..mentions.stated_names import defined_aliases, signers_posts, stated_aliases
+from ..mentions.stated_names import signers_posts, stated_aliases
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
@@ -110,7 +110,6 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
         hints = [
             *parties(tokens, profiles, turns),
             *stated_aliases(tokens, profiles, names),
-            *defined_aliases(tokens, profiles),
             *signers_posts(tokens, profiles, is_person, turns),
         ]
         graph = with_hints(graph, hints)

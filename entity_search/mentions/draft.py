@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..encoder.runtime import WordScores
-from ..text.arrays import Bools, Floats, Ints
+from ..text.arrays import Floats, Ints
 from .spans import anchored, clashes
 
 _NAME_CONFIDENCE = 0.55  # the least that a name's mention has: enough for it to stand alone
-_LIKELY = 0.5
 _SURE = 0.9  # what a mention needs to stand inside a known name, at its end
 _COMMON_TAGS = ("NN", "NNS", "CC")
 
@@ -28,13 +27,15 @@ class Draft:
     def cover(self, names: Ints, anchor_tags: Container[str] | None = None) -> None:
         """Give each name a mention that holds it all and is likely enough to stand alone.
 
-        Its anchor is in the name, or is a common noun just before it: "editor Orla Venn". Nothing
-        is done where that word lacks one of the `anchor_tags`, or a new span would cross another.
+        Its anchor is in the name, or is a common noun just before it, if at most one word follows
+        the name: "editor Orla Venn's". Nothing is done where that word lacks one of the
+        `anchor_tags`, or a new span would cross another.
         """
         for start, end in names.tolist():
             starts, ends, anchors = self.spans.T
             reach = start - 1 if start and self.tags[start - 1] in _COMMON_TAGS else start
             is_own = (starts <= start) & (end <= ends) & (reach <= anchors) & (anchors < end)
+            is_own &= (start <= anchors) | (ends <= end + 1)
             if is_own.any():
                 surest = np.where(is_own, self.confidences, -1).argmax()
                 if anchor_tags is None or self.tags[anchors[surest]] in anchor_tags:
@@ -58,15 +59,6 @@ class Draft:
         is_piece = is_anchored & ~holds & (ends == lasts) & (self.confidences[:, None] < _SURE)
         is_pair = holds[:, :-1] & holds[:, 1:] & (lasts[:-1] == firsts[1:])
         joins_two = is_pair & (is_anchored[:, :-1] | is_anchored[:, 1:])
-        self._drop((crosses | is_piece).any(1) | joins_two.any(1))
-
-    def drop_doubtful_parts(self, names: Ints) -> None:
-        """The unlikely spans within a name, such as a surname."""
-        starts, ends = self.spans[:, :1], self.spans[:, 1:2]
-        firsts, lasts = names.T
-        is_part = (firsts <= starts) & (ends <= lasts) & (ends - starts < lasts - firsts)
-        self._drop(is_part.any(1) & (self.confidences < _LIKELY))
-
-    def _drop(self, is_wrong: Bools) -> None:
+        is_wrong = (crosses | is_piece).any(1) | joins_two.any(1)
         is_wrong[: self.n_required] = False
         self.spans, self.confidences = self.spans[~is_wrong], self.confidences[~is_wrong]

@@ -129,7 +129,8 @@ class _Parse:
         tag = self.tags[head]
         if tag in ("NNP", "NNPS") and not self._is_lone_pronoun(end, head):
             return NAME
-        if "NNP" in self.tags[head + 1 : head + 2] and may_be_a_role(self.grammar, head, end):
+        is_before_name = head + 1 < end and self.tags[head + 1] == "NNP"
+        if is_before_name and may_be_a_role(self.grammar, head, head + 2):
             return NAME
         if self.words[head] in ("IT", "US") and not "".join(self.words[head : head + 3]).isupper():
             return NAME

@@ -18,8 +18,9 @@ def with_whole_names(
 
     Not where that part is a person, such as the firm's founder, nor for a later name.
     """
-    is_name, anchors = kinds == NAME, mentions.spans[:, 2].tolist()
-    wholes = [i for i in np.flatnonzero(is_name).tolist() if grammar.tags[anchors[i]] == "CC"]
+    is_name, bounds = kinds == NAME, mentions.spans[:, :2].tolist()
+    named = np.flatnonzero(is_name).tolist()
+    wholes = [i for i in named if "CC" in grammar.tags[slice(*bounds[i])]]
     if not wholes:
         return antecedents
     by_head = dict(zip(mentions.heads[wholes].tolist(), wholes, strict=True))

@@ -27,8 +27,9 @@ def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints
     name_of = {i: number for number, name in enumerate(names) for i in range(*name)}
     for row, ((start, end, _), head) in enumerate(zip(spans.tolist(), heads.tolist(), strict=True)):
         number = name_of.get(head)
-        if number is None and head + 1 in name_of and may_be_a_role(grammar, head, end):
-            number = name_of[head + 1]
+        if number is None and (following := name_of.get(head + 1)) is not None:
+            is_role = may_be_a_role(grammar, head, min(names[following][1], end))
+            number = following if is_role else None
         if number is not None and grammar.tags[head] not in _NEVER_NAMES:
             first, last = max(names[number][0], start), min(names[number][1], end)
             if last + 1 == end and _SHORT_NUMBER.fullmatch(tokens.words[last]):
@@ -38,8 +39,9 @@ def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints
 
 
 def may_be_a_role(grammar: Grammar, head: int, end: int) -> bool:
-    """The next word hangs on the head, as in "editor Orla Venn". In "buy Holt" it is an object."""
-    has_dependent = head + 1 < end and grammar.governors[head + 1] == head
+    """One of the words up to `end` hangs on the head, as "Orla" does in "editor Orla Venn", and
+    "Kilns" in "supplier Holt Kilns". In "buy Holt" it is an object."""
+    has_dependent = head in grammar.governors[head + 1 : end]
     return has_dependent and not grammar.tags[head].startswith("VB")
 
 

@@ -117,7 +117,6 @@ class Proposer:
         draft.drop_wrong_cuts(known)
         draft.cover(known)
         draft.cover(_apart_from(required, names), _NOUN_TAGS)
-        draft.drop_doubtful_parts(names)
         draft.cover(_apart_from(required, upstream), _PROPER_TAGS)
         spans = with_paired_marks(draft.spans, len(required), self._marks_within(window, segments))
         return Proposals(spans, draft.confidences, names, _no_classes(spans), tagged)

@@ -15,7 +15,6 @@ from ..errors import InputError
 from ..text.arrays import Bools, Floats, Ints, ints
 from ..text.document import Document, Mention
 from ..text.tokens import PARAGRAPH
-from .firms import allow_firms
 from .name_tagging import NOTHING_TAGGED, Tagged
 from .proposals import Proposals, Proposer, given_sentences, starting_in
 
@@ -172,7 +171,6 @@ def _described(proposer: Proposer, whole: _Read) -> tuple[Grammar, Mentions]:
     if not proposer.find:
         pairs = zip(proposer.given_heads, heads, strict=True)
         heads = ints(found if given is None else given for given, found in pairs)
-    allow_firms(whole.types, encoder.types, tokens, heads)
     scores = whole.confidences, whole.vectors, whole.types, whole.genders
     linkable = whole.linkable if len(whole.linkable) else None
     classes = whole.classes if proposer.sources.finder else None

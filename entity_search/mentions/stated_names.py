@@ -8,7 +8,6 @@ import numpy as np
 
 from ..english.roles import ROLES
 from ..layout.turns import Turn
-from ..names.defined_terms import defined_terms
 from ..names.keys import abbreviates
 from ..text.arrays import Bools, Ints
 from ..text.tokens import Tokens
@@ -46,20 +45,6 @@ def stated_aliases(tokens: Tokens, profiles: np.ndarray, names: Ints) -> Iterato
             is_alias = _ALSO_CALLED.fullmatch(between) is not None
         if is_alias:
             yield Hint(int(second), int(first), ALIAS)
-
-
-def defined_aliases(tokens: Tokens, profiles: np.ndarray) -> Iterator[Hint]:
-    """A defined term is the longest mention that ends at its bracket.
-
-    In 'Orla and Tobin (the "Tenant")' that is Tobin: only a plural stands for several.
-    """
-    for bracket, start, end in defined_terms(tokens):
-        terms = np.flatnonzero((start <= profiles["head"]) & (profiles["head"] < end))
-        is_before = (profiles["head"] < bracket) & (bracket <= profiles["end"])
-        fits = (profiles["coordinated"] == 0) | tokens.lower[end - 1].endswith("s")
-        defined = np.flatnonzero(is_before & (profiles["end"] <= end + 2) & fits)
-        if len(terms) and len(defined):
-            yield Hint(int(terms[0]), int(defined[0]), ALIAS)
 
 
 def signers_posts(

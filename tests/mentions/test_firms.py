@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pipelines import default_pipeline
 
+from entity_search.analysis.entities import entity_types
 from entity_search.layout.tokens import tokens_of
-from entity_search.mentions.firms import allow_firms
 from entity_search.names.defined_terms import role_terms
 from entity_search.names.parts import acronym
 from entity_search.spacy_io.tokenizer import tokenize
@@ -47,19 +47,11 @@ def test_a_firm_is_one_organisation(name):
     assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]
 
 
-def test_a_defined_term_is_nearly_as_likely_a_firm_as_a_person():
-    tokens = tokens_of(tokenize("", 'Holt (the "Landlord") and the tenant'))
-    heads = np.array([tokens.words.index(word) for word in ("Landlord", "tenant")])
-    types = np.log([[0.02, 0.98]] * 2)
-    allow_firms(types, ["ORGANIZATION", "PERSON"], tokens, heads)
-    assert np.exp(types[:, 0]) == pytest.approx([0.43, 0.02], abs=0.01)
-
-
-def test_they_is_nearly_as_likely_a_firm_as_people_and_he_is_not():
-    tokens, types = tokens_of(tokenize("", "They he")), np.log(np.float32([[0.02, 0.98]] * 2))
-    allow_firms(types, ["ORGANIZATION", "PERSON"], tokens, np.arange(2))
-    (they, _), (he, _) = np.exp(types)
-    assert 0.4 < they < 0.5 and he == pytest.approx(0.02)
+def test_a_word_that_is_repeated_has_one_vote_on_the_type():
+    firm, person = [0.0, -5.0], [-3.0, 0.0]
+    scores, members = np.array([firm, person, person, person]), [[0, 1, 2, 3]]
+    assert entity_types(members, scores, heads=[0, 1, 1, 1]) == [0]
+    assert entity_types(members, scores, heads=[0, 1, 2, 3]) == [1]
 
 
 def test_an_acronym_may_have_an_ampersand():

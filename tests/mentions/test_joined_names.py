@@ -14,9 +14,10 @@ from entity_search.resolve import resolve
 @pytest.mark.parametrize(
     ("kind", "is_person", "expected"), [(PRONOUN, False, 0), (PRONOUN, True, 1), (NAME, False, 1)]
 )
-def test_the_whole_name_stands_in_for_its_first_word(kind, is_person, expected):
+@pytest.mark.parametrize("anchor", [0, 1])
+def test_the_whole_name_stands_in_for_its_first_word(kind, is_person, expected, anchor):
     grammar = SimpleNamespace(tags=["NNP", "CC", "NNP", "VBD", "PRP"])
-    spans = np.array([[0, 3, 1], [0, 1, 0], [4, 5, 4]])
+    spans = np.array([[0, 3, anchor], [0, 1, 0], [4, 5, 4]])
     mentions = SimpleNamespace(spans=spans, heads=np.array([0, 0, 4]))
     antecedents = np.array([[-1, -1], [-1, -1], [1, -1]])
     kinds, people = np.array([NAME, NAME, kind]), np.array([False, is_person, False])

@@ -87,6 +87,14 @@ def test_a_role_takes_the_name_after_it_and_a_verb_does_not(word, tag, expected)
     assert found.tolist() == [expected]
 
 
+@pytest.mark.parametrize(("governors", "expected"), [([0, 2, 0], [1, 3]), ([0, 2, 2], [-1, -1])])
+def test_a_role_takes_a_name_whose_last_word_hangs_on_it(governors, expected):
+    tokens, tags = tokens_of(tokenize("", "supplier Holt Kilns")), ["NN", "NNP", "NNP"]
+    grammar = Grammar(tags, [""] * 3, np.array(governors), np.zeros(3), names=np.array([[1, 3]]))
+    found = names_of_mentions(tokens, grammar, np.array([[0, 3, 0]]), np.array([0]))
+    assert found.tolist() == [expected]
+
+
 def test_capitals_alone_make_no_name_but_of_a_date_or_a_person_who_recurs():
     assert names(analysed("Quenby Marsh thanked Deputy Chairman .", "......")) == []
     text = "Quenby Marsh became Deputy Chairman on Tuesday . She smiled ."
