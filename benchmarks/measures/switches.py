@@ -10,15 +10,12 @@ from entity_search.analysis import entities, ents, parties
 from entity_search.linking import retrieval
 from entity_search.linking.linker import Candidates
 from entity_search.mentions import (
-    arguments,
     dialogue,
     joined_names,
     profiles,
-    quoted_spans,
     stated_names,
 )
-from entity_search.mentions.codes import NONE
-from entity_search.mentions.draft import Draft
+from entity_search.mentions._draft import Draft
 
 
 def _nothing(*_: object) -> set[object]:
@@ -36,13 +33,11 @@ def _unmoved(_: object, groups: list[list[int]], quotations: list[Any]) -> parti
 SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "a mention for each name": (Draft.cover, _nothing),
     "wrong cuts": (Draft.drop_wrong_cuts, _nothing),
-    "paired marks": (quoted_spans.with_paired_marks, _unchanged),
+    "paired marks": (Draft.pair_marks, _nothing),
     "joined names": (joined_names.with_whole_names, _unchanged),
     "terms are no names": (profiles._mark_terms, _nothing),
     "speakers' hints": (dialogue.parties, _nothing),
     "stated aliases": (stated_names.stated_aliases, _nothing),
-    "signers' posts": (stated_names.signers_posts, _nothing),
-    "opposed subjects": (arguments.opposed_subjects, lambda *_: NONE),
     "pieces of names": (entities._pieces_of_names, _nothing),
     "mere capitals": (entities._mere_capitals, _nothing),
     "missed names": (ents._missed_names, _nothing),
@@ -55,15 +50,13 @@ SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
 
 @contextmanager
 def switched_off(rule: str) -> Iterator[None]:
-    """Its stand-in takes its place in its class, or in each module that has imported it."""
+    """Its stand-in, or a subclass that has that, takes its place in each module."""
     function, stand_in = SWITCHES[rule]
-    class_name, _, name = function.__qualname__.rpartition(".")
-    if class_name:
-        holders = [getattr(sys.modules[function.__module__], class_name)]
-    else:
-        modules = (x for path, x in sys.modules.items() if path.startswith("entity_search"))
-        holders = [module for module in modules if vars(module).get(name) is function]
+    name, _, method = function.__qualname__.partition(".")
+    original = vars(sys.modules[function.__module__])[name]
+    new = type(name, (original,), {method: stand_in}) if method else stand_in
     with ExitStack() as stack:
-        for holder in holders:
-            stack.enter_context(patch.object(holder, name, stand_in))
+        for path, module in list(sys.modules.items()):
+            if path.startswith("entity_search") and vars(module).get(name) is original:
+                stack.enter_context(patch.object(module, name, new))
         yield

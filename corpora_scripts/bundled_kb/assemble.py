@@ -5,7 +5,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,8 +30,7 @@ CREDITS = [
     "name-suggestion-index contributors (BSD-3-Clause)",
     "GUM's annotators, Georgetown University: training annotations (CC BY 4.0)",
 ]
-# The wheel's size sets these four. The best known entities get the most room.
-N_ENTITIES = 1_000_000
+# The wheel's size sets these three. The best known entities get the most room.
 _N_WITH_REDIRECTS = 100_000
 _N_WELL_DESCRIBED = 150_000
 _LONG, _SHORT = 110, 70  # letters of a description
@@ -71,7 +69,7 @@ def collect(sources: Sources, *, holds_out: bool) -> Collected:
         _add_annotations(pages, annotation_source(gum))
     old_redirects = read_old_redirects(sources.links)
     targets = resolve(pages, sources.links, old_redirects)
-    best = nlargest(N_ENTITIES, filter(_may_exist, pages.values()), key=_worth)
+    best = sorted(filter(_may_exist, pages.values()), key=_worth, reverse=True)
     return Collected(best, targets, old_redirects)
 
 

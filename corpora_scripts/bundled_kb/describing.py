@@ -40,6 +40,9 @@ _CLAUSE = re.compile(
     r"|in|on|at|during|since|as|to|written|directed|produced|starring|released)\b)"
 )
 _PREDICATE = re.compile(r"(?:[a-z]+ed|held|born|known) (?:at|in|on|by|out|to|as|for) ")
+_GAP = re.compile(r" (?:of|about|around|some)(?: and\b| of\b| ?,|$)")  # where a template stood
+_MIN_CUT = 240  # characters of a lead
+_SLACK = 8  # letters by which a description may run over, to end with its phrase
 _RELATIVE = re.compile(r" (?:that|which|who|whose|whom|where|when)\b")
 _LOOSE_ENDS = FUNCTION_WORDS | frozenset(
     "also best born built held known lying made written".split()
@@ -48,10 +51,15 @@ _LOOSE_ENDS = FUNCTION_WORDS | frozenset(
 
 def description_of(page: Page, n_letters: int) -> str:
     """What its lead says that it is, up to the end of a phrase; or else its short description."""
-    defined = definition(_lead(page))
+    lead = _lead(page)
+    defined, n_whole = definition(lead), n_letters
     if _PREDICATE.match(defined):
         defined = ""
-    text = _shortened(defined, n_letters) or _shortened(page.description, n_letters)
+    if gap := _GAP.search(defined):
+        n_whole = min(n_letters, gap.start() - _SLACK)
+    elif len(page.lead) > _MIN_CUT and lead.endswith(defined):  # its source has cut it off
+        n_whole = min(n_letters, len(defined) - _SLACK)
+    text = _shortened(defined, max(n_whole, 0)) or _shortened(page.description, n_letters)
     return text[:1].upper() + text[1:]
 
 
@@ -116,7 +124,8 @@ def _lead(page: Page) -> str:
 
 def _shortened(text: str, n_letters: int) -> str:
     if len(text) >= n_letters:
-        text = text[: max((x.start() for x in _CLAUSE.finditer(text, 0, n_letters + 8)), default=0)]
+        clauses = _CLAUSE.finditer(text, 0, n_letters + _SLACK)
+        text = text[: max((clause.start() for clause in clauses), default=0)]
         words = _RELATIVE.split(text, maxsplit=1)[0].split()  # half a clause reads badly
         while words and _hangs(words[-1].rstrip(",")):
             words.pop()

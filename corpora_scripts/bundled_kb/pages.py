@@ -6,6 +6,7 @@ models/kb/README.md describes the files.
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from math import isqrt
 from pathlib import Path
 
 from xopen import xopen
@@ -15,6 +16,7 @@ from corpora.linked import LinkedText
 # What one link counts for, beside one in an article. News is what people most often bring.
 _NEWS, _RECENT_NEWS = 2, 4
 _RECENT = "2025"
+_MIN_CUT_LEAD = 200  # characters. A shorter text without a full stop is a brand's description.
 _USES_IN_AN_ARTICLE = 2  # an opening's link is often repeated further down, or in the infobox
 
 
@@ -126,11 +128,11 @@ def _add_table(pages: Pages, table: Path) -> None:
         page.is_listed = True
         page.category = page.category or category
         page.qid = page.qid or (qid if qid_source == "wikitrivia" else "")  # others can be wrong
-        if qid_source == "nsi" and not text.endswith("."):
+        if qid_source == "nsi" and len(text) < _MIN_CUT_LEAD and not text.endswith("."):
             page.description = page.description or text
         else:
             page.lead, page.fetched = page.lead or text, text
     for alias, title, count, kinds in rows(table / "aliases.tsv.gz"):
-        # Its anchors are those of tables' cells, where "Peru" is often a team. They count half.
-        if (weight := int(count) // 2) or "w" in kinds:
+        # Its anchors are those of tables' cells, where "Peru" is often a team, row after row.
+        if (weight := min(int(count) // 2, isqrt(2 * int(count)))) or "w" in kinds:
             pages[" ".join(title.split())].add_anchor(alias, weight)

@@ -17,6 +17,8 @@ from .pages import Page, Pages, rows
 Move = tuple[Page, Page]  # from a title to a better one
 _SUBJECT = re.compile(r"(?:The )?(.+?) (?:\(|is |was |are |, (?:also|commonly|officially) )")
 _MIN_LEAD = 100  # characters. Many villages have one and the same short description.
+_N_COMPARED = 150  # characters of a lead, which may have been edited between two fetches
+_MIN_MOVED = 8  # links in the news. Fewer may be an editor's habit of linking to a redirect.
 _MAX_SHORT = 4  # letters
 _FAR_MORE = 3  # times as many links
 
@@ -44,7 +46,7 @@ def resolve(pages: Pages, links: Path, old_redirects: dict[str, str]) -> dict[st
 
     merge(_recent_redirects(pages, links))
     merge(_alike(pages, lambda page: page.qid))
-    merge(_alike(pages, lambda page: page.fetched if len(page.fetched) >= _MIN_LEAD else ""))
+    merge(_alike(pages, _opening))
     merge(_named_by_leads(pages))
     merge(_old_redirects(pages, old_redirects))
     merge(_other_spellings(pages))
@@ -56,7 +58,12 @@ def resolve(pages: Pages, links: Path, old_redirects: dict[str, str]) -> dict[st
 
 def _has_moved(page: Page, target: Page) -> bool:
     """Whatever the older sources say, the news has gone over to the first title."""
-    return page.n_news_links > _FAR_MORE * target.n_news_links + 2 and not target.is_current
+    is_preferred = page.n_news_links >= _FAR_MORE * target.n_news_links + _MIN_MOVED
+    return is_preferred and not target.is_current
+
+
+def _opening(page: Page) -> str:
+    return page.fetched[:_N_COMPARED] if len(page.fetched) >= _MIN_LEAD else ""
 
 
 def _absorb(page: Page, old: Page) -> None:

@@ -12,7 +12,7 @@ from entity_search.encoder.name_labels import BEGINS, CONTINUES
 from entity_search.encoder.runtime import MENTION_WIDTH, Encoder
 from entity_search.encoder.windows import Window
 from entity_search.layout.turns import read_transcript
-from entity_search.mentions.spans import detect
+from entity_search.mentions._draft import Draft
 from entity_search.text.arrays import Floats, Ints
 from entity_search.text.document import Document, Mention
 from entity_search.text.tokens import PARAGRAPH
@@ -117,7 +117,9 @@ def sure_mentions(labels: Taught) -> list[Mention]:
 def _read(teacher: Encoder, window: Window, paragraphs: Ints) -> _Scores:
     words = teacher.words(window)
     nothing = np.zeros((0, 2), np.int32)
-    spans, _ = detect(words, nothing, nothing, paragraphs[window.start : window.end])
+    draft = Draft(words, nothing)
+    draft.detect(nothing, paragraphs[window.start : window.end])
+    spans, _ = draft.arrays()
     spans = spans[np.lexsort((-spans[:, 1], spans[:, 0]))]
     mentions = teacher.mentions(words, spans)
     return _Scores(

@@ -24,8 +24,8 @@ class Uncounted(KnowledgeBase):
         super().__init__(source.absolute())
         self.info = self.info._replace(has_alias_counts=False)
 
-    def lookup(self, name: str, limit: int = 20) -> list[Match]:
-        matches = (match._replace(count=0) for match in super().lookup(name, limit))
+    def usual_meanings(self, name: str, limit: int) -> list[Match]:
+        matches = (match._replace(count=0) for match in self.lookup(name, limit))
         return sorted(matches, key=lambda match: -match.entry.count)
 
 

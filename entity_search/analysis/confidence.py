@@ -15,11 +15,10 @@ import numpy as np
 from ..mentions.codes import NAME, NOMINAL
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats, Ints, fields
+from ._paths import FEATURES, path_rows
 from .entities import Decisions
 from .evidence import Evidence
-from .fit_features import fit_features
-from .path_features import path_features
 
 # For a model that has learned no weights of its own. They were fitted on GUM dev.
 PRIOR = {
@@ -51,12 +50,6 @@ PRIOR = {
     "reach": 0.0,
     "acts_on_itself": -2.5,  # by hand, since it is rare
 }
-FEATURES = (
-    *PRIOR,
-    *("outer_mass", "same_name", "same_string", "same_link", "is_quoted", "is_possessive"),
-    *("is_definite", "is_predicate", "is_i_or_you", "namer_is_someone", "namer_is_plural"),
-    *("namer_determiner", "namer_modifiers", "rival_pronouns", "rival_nouns"),
-)
 _SUREST = 0.999  # only the mention that names the entity has 1
 
 
@@ -99,21 +92,15 @@ class Calibrator:
 def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -> Paths:
     chains = [members for members in entities if len(members) > 1]
     namer_of = np.full(len(evidence.mentions), -1, np.int32)
-    facts = evidence.profiles[["kind", "clausal", "name", "head_string"]].tolist()
-    lengths = np.diff(evidence.names)[:, 0].tolist()
+    facts = list(fields(evidence.profiles, "kind", "clausal", "name", "head_string"))
+    lengths = [end - start for start, end in evidence.names.tolist()]
     for members in chains:
         namer_of[members] = _namer(members, facts, lengths)
-    mentions = np.flatnonzero((namer_of >= 0) & (namer_of != np.arange(len(namer_of))))
-    namers = namer_of[mentions]
-    columns = path_features(evidence, decisions, namer_of, mentions)
-    columns |= fit_features(evidence, namer_of, mentions)
-    rows = np.empty((len(mentions), len(FEATURES)), np.float32)
-    for column, name in enumerate(FEATURES):
-        rows[:, column] = columns[name]
-    return Paths(mentions.astype(np.int32), namers, rows)
+    mentions = np.flatnonzero((namer_of >= 0) & (namer_of != np.arange(len(namer_of)))).astype("i4")
+    return Paths(mentions, namer_of[mentions], path_rows(evidence, decisions, namer_of, mentions))
 
 
-def _namer(members: list[int], facts: list[tuple[int, int, int, int]], lengths: list[int]) -> int:
+def _namer(members: list[int], facts: list[tuple[int, ...]], lengths: list[int]) -> int:
     """The first mention with the entity's commonest name, or else with its commonest noun. Of
     equally common names an edit copies the longer."""
     names = {i: facts[i][2] for i in members if facts[i][0] == NAME}

@@ -19,7 +19,7 @@ from ..mentions.profiles import describe
 from ..mentions.proposals import Sources
 from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
-from ..mentions.stated_names import signers_posts, stated_aliases
+from ..mentions.stated_names import stated_aliases
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
@@ -107,12 +107,8 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
         np.arange(len(mentions), dtype=np.int32),
     )
     if is_person is not None:
-        hints = [
-            *parties(tokens, profiles, turns),
-            *stated_aliases(tokens, profiles, names),
-            *signers_posts(tokens, profiles, is_person, turns),
-        ]
-        graph = with_hints(graph, hints)
+        hints = [*parties(tokens, profiles, turns), *stated_aliases(tokens, profiles, names)]
+        graph = with_hints(graph, hints) if hints else graph
     return Evidence(
         tokens, grammar, turns, mentions, graph, mentions.types, names, given, marked, is_hidden
     )

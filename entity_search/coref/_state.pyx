@@ -31,7 +31,7 @@ import numpy as np
 cdef enum:
     N_IDENTITIES = 3
     N_RECENT = 128  # up to twice as many clusters, every one is an action
-    N_RECENT_WITH_ENCODER = 32  # whose proposals reach further back
+    N_RECENT_WITH_ENCODER = 16  # whose proposals reach further back
     N_VISITED = 512  # recent clusters that are tried for those, most of which a name may forbid
     N_LARGE = 24
     N_SEARCHED = 6  # strings by which an old cluster is found, besides the words of a name
@@ -299,7 +299,7 @@ cdef class State:
         describe_names(mention, summary, profiles, out)
         if self._is_hinted(cluster):
             describe_hint(mention, out)
-        out.opposed = self._is_in(mention.opposed, cluster) or self._is_in(mention.said_by, cluster)
+        out.opposed = self._is_in(mention.said_by, cluster)
 
     cdef void _add_evidence(self, int action, Features* out) noexcept nogil:
         cdef const Profile* mention = &self.profiles[self.mention]

@@ -14,11 +14,18 @@ cdef enum Kind:
 
 cdef enum:
     SUBJECT = 1
+    OBJECT = 2
+    EXPLETIVE = 11
+
+cdef enum:
+    DEFINITE = 1
     INDEFINITE = 2
 
 cdef enum:
     MASCULINE
     FEMININE
+    NEUTER
+    PLURAL
 
 cdef enum:  # the lemmas of pronouns
     HE = 4
@@ -70,7 +77,6 @@ cdef struct Profile:
     int governor
     int subject  # the head that it is predicated of
     int apposed  # the head that it is in apposition to
-    int opposed  # the mention, a subject, that it is unlikely to mean
     int category  # semantic class, from the words alone
     int head_string
     int string
@@ -254,7 +260,7 @@ cdef struct Features:
     float hinted_addressee
     float hinted_narrator
     float hinted_alias
-    float opposed
+    float opposed  # the cluster is of who says it
     float short_name
     float other_name
     float nickname

@@ -56,8 +56,8 @@ class Blocks:
         self._first_keys = zlib.decompress(first_keys).decode().split(NEW_LINE)
         self._n_lines, self.may_have_own_records = max(int(n_lines), 1), bool(has_own)
 
-    def matches(self, key: str, limit: int) -> list[Match]:
-        return list(map(self._match, islice(self._lines_of(key), limit)))
+    def matches(self, key: str, limit: int) -> Iterator[Match]:
+        return map(self._match, islice(self._lines_of(key), limit))
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         return list(map(self._probe, keys))

@@ -49,9 +49,9 @@ class Format1:
         query = f"SELECT 1 FROM entities WHERE {_IS_OWN} LIMIT 1"
         return self._n_entities > _MAX_SCANNED or bool(self._database.query(query))
 
-    def matches(self, key: str, limit: int) -> list[Match]:
+    def matches(self, key: str, limit: int) -> Iterator[Match]:
         query = f"{_MATCHES} WHERE key = ? ORDER BY rank LIMIT ?"
-        return list(map(_match, self._database.query(query, key, limit)))
+        return map(_match, self._database.query(query, key, limit))
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
         rows = self._database.query(_PROBE, self.may_have_own_records, json.dumps(keys))

@@ -20,7 +20,7 @@ N_POINTER_FIELDS = 4
 # A spelling is stored as a pattern, where these codes stand for the key's word in the same place.
 _CASES = {"\x01": str.capitalize, "\x02": str.lower, "\x03": str.upper}
 _WORD = re.compile(r"\w+")
-_CODE_OR_WORD = re.compile(r"[\x01-\x03]|\w+")
+_CODE_OR_WORD = re.compile(r"([\x01-\x03]|\w+)")
 _RESERVED = re.compile(r"[\x01-\x03\x1d-\x1f]")
 _NO_URL = _ITS_NAME = "\x1d"  # in place of an address, and of a spelling
 
@@ -92,13 +92,11 @@ def _pattern(spelling: str, key: str) -> str:
 def _spelled(pattern: str, key: str) -> str:
     if not pattern:
         return key.title()
-    words = iter(_WORD.findall(key))
-
-    def decoded(found: re.Match[str]) -> str:
-        word, cased = next(words, ""), _CASES.get(found[0])
-        return cased(word) if cased else found[0]
-
-    return _CODE_OR_WORD.sub(decoded, pattern)
+    parts = _CODE_OR_WORD.split(pattern)  # every second one is what stands between those
+    for i, word in zip(range(1, len(parts), 2), _WORD.findall(key), strict=False):
+        if parts[i] in _CASES:
+            parts[i] = _CASES[parts[i]](word)
+    return "".join(parts)
 
 
 def _digits(count: int) -> str:

@@ -18,6 +18,7 @@ from .format_1 import Format1
 from .records import Record
 
 BUNDLED = "bundled"
+_RARE = 0.01  # as a share of the uses of a name's commonest meaning
 _MAX_RECENT = 8192  # names whose matches are remembered
 
 
@@ -36,7 +37,7 @@ class KnowledgeBase:
 
     def __init__(self, source: Path | bytes) -> None:
         database = self._database = Database(source)
-        self._recent: dict[tuple[str, int], list[Match]] = {}
+        self._recent: dict[tuple[str, int, float], list[Match]] = {}
         with database:
             stored = json.loads(database.query("SELECT json FROM info")[0][0])
             self._quantiles: list[int] = stored.pop("quantiles")
@@ -75,12 +76,19 @@ class KnowledgeBase:
 
         They are stored in that order, so the cost does not grow with the name's ambiguity.
         """
-        asked, recent = (name_key(name), limit), self._recent
-        if len(recent) >= _MAX_RECENT:
-            recent = self._recent = {}
-        with self._database:
-            if asked not in recent:
-                recent[asked] = self._index.matches(*asked)
+        return self._matches(name, limit, 0)
+
+    def usual_meanings(self, name: str, limit: int) -> list[Match]:
+        """The same, less the very rare ones. A user's record may have no count, and is not rare."""
+        return self._matches(name, limit, 0 if self.may_have_own_records else _RARE)
+
+    def _matches(self, name: str, limit: int, min_share: float) -> list[Match]:
+        asked, recent = (name_key(name), limit, min_share), self._recent
+        if asked not in recent:
+            if len(recent) >= _MAX_RECENT:
+                recent = self._recent = {}
+            with self._database:
+                recent[asked] = list(_common(self._index.matches(*asked[:2]), min_share))
         return list(recent[asked])
 
     def probe(self, keys: Sequence[str]) -> list[Probe]:
@@ -122,6 +130,16 @@ def check_replaceable(path: Path) -> None:
             return
     if path.exists():
         raise InputError(f"{path}: this exists and is not a knowledge base; choose another name")
+
+
+def _common(matches: Iterator[Match], min_share: float) -> Iterator[Match]:
+    """A name that has never been counted is taken to have half a use."""
+    most = 0
+    for match in matches:
+        most = max(most, match.count)
+        if match.count + 0.5 < min_share * most:
+            return
+        yield match
 
 
 def _check_info(info: Info, quantiles: list[int]) -> None:

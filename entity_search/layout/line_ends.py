@@ -15,6 +15,7 @@ _BULLETS = ("- ", "* ", "\u2022")
 _INNER_STOP = re.compile(r"[a-z]{2}[.!?][\"\u201d]? +[\"\u201c]?[A-Z]")
 _FIELD = re.compile(r"[A-Z][\w ]{,30}: ")  # of a form
 _CELLS = re.compile(r'\S\t|[^\W\d]"?[,;|]"?\w|\w"?[,;|]"?[^\W\d]')  # not "1,200"
+_DELIMITER = re.compile(r'\t|[,;|]"?\w')  # the same needs this, which is far quicker to rule out
 _SHORT_TITLES = {f"{title}." for title in TITLES if len(title) <= len("prof")}
 _UNFINISHED = FUNCTION_WORDS | TITLES | _SHORT_TITLES | GIVEN_NAMES
 _ROOM = 25  # characters that a line must have had to spare, since a page's letters differ in width
@@ -51,7 +52,8 @@ def meant_line_starts(text: str) -> Iterator[int]:
 
 def _is_item(line: str) -> bool:
     """Of a list, a form or a table."""
-    return line.startswith(_BULLETS) or bool(_FIELD.match(line) or _CELLS.search(line))
+    has_cells = _DELIMITER.search(line) and _CELLS.search(line)
+    return line.startswith(_BULLETS) or bool(_FIELD.match(line) or has_cells)
 
 
 def _has_stop(line: str) -> bool:

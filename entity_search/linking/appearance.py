@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..english.lexicon import FUNCTION_WORDS
+from ..text.arrays import fields
 from .spellings import Name, Named
 
 UNKNOWN = -99.0  # the opinion of an encoder of the first generation, or of none
@@ -35,7 +36,7 @@ OPINIONS = Appearance._fields[:3]
 class Appearances:
     def __init__(self, named: Named) -> None:
         self.named, self.vocabulary = named, set(named.tokens.words)
-        self.mentions = named.profiles[["start", "end", "head", "is_tagged"]].tolist()
+        self.mentions = list(fields(named.profiles, "start", "end", "head", "is_tagged"))
         self.paragraph_sizes = np.bincount(named.tokens.paragraphs).tolist()
         self.paragraph_ends = np.cumsum(self.paragraph_sizes).tolist()
 

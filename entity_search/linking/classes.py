@@ -1,5 +1,9 @@
 """The broad classes by which the types of any model and any knowledge base are compared."""
 
+from functools import lru_cache
+
+from ..text.arrays import Floats, ints
+
 CLASSES = ("PERSON", "PLACE", "ORGANIZATION", "OBJECT", "EVENT", "TIME", "ABSTRACT", "NATURE")
 PERSON, PLACE, ORGANIZATION, OBJECT, EVENT, TIME, ABSTRACT, NATURE = range(len(CLASSES))
 _CLASS_OF = {
@@ -23,6 +27,12 @@ _CLASS_OF = {
 def class_of(type: str) -> int:
     """The position of a type in CLASSES, or -1: a knowledge base may have any types."""
     return _CLASS_OF.get(type, -1)
+
+
+@lru_cache
+def class_matrix(types: tuple[str, ...]) -> Floats:
+    """A row for each type, with a 1 in the column of its class."""
+    return (ints(map(class_of, types))[:, None] == range(len(CLASSES))).astype("f")
 
 
 def is_impersonal(type: str) -> bool:

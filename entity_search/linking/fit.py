@@ -1,7 +1,6 @@
 """How well one entry fits a name, by facts that any knowledge base can supply. -1 is unknown."""
 
 import math
-from bisect import bisect_left
 from typing import NamedTuple
 
 from ..kb.entries import Entry
@@ -12,7 +11,7 @@ from .keywords import keywords
 from .retrieval import Found
 from .spellings import Level, Name, Named
 
-_CONTEXT_WORDS = 500  # on either side of a name's first mention
+_PART, _CONTEXT = 200, 400  # words: the names of one part share the context on either side of it
 _MAX_ACRONYM = 5  # letters
 _SMALL_KB = 3  # the `kb_size` of a thousand entities or fewer
 _PSEUDO_COUNT = 0.1
@@ -64,7 +63,7 @@ class ContextFit(NamedTuple):
 
 
 def spelling_fit(name: Name, found: Found, best_level: Level) -> SpellingFit:
-    (entry, alias, _), spelling = found.match, found.spelling
+    (entry, alias, _), spelling = found.matches[found.rank], found.spelling
     key, bare = name_key(spelling), without_qualifier(entry.name)
     is_heading = spelling.isupper() and (" " in spelling or len(spelling) > _MAX_ACRONYM)
     is_case_loose = is_heading or (bool(name.words) and name.text.islower())
@@ -92,8 +91,8 @@ def spelling_fit(name: Name, found: Found, best_level: Level) -> SpellingFit:
 
 def prior(kb: KnowledgeBase, found: Found) -> Prior:
     """A user's record that has no count, beside Wikipedia's that have, is not thereby obscure."""
-    (entry, _, count), rivals = found.match, found.matches
-    is_uncounted = entry.is_own and not entry.count and kb.info.has_alias_counts
+    (entry, _, count), rivals = found.matches[found.rank], found.matches
+    is_uncounted = not entry.count and entry.is_own and kb.info.has_alias_counts
     has_counts = kb.info.has_alias_counts and not is_uncounted
     popularity = kb.popularity(entry.count)
     return Prior(
@@ -111,41 +110,39 @@ def prior(kb: KnowledgeBase, found: Found) -> Prior:
 
 
 class Context:
-    """Where each word of a document stands."""
+    """The words around each part of a document."""
 
     def __init__(self, named: Named) -> None:
-        self._starts, self._places = named.profiles["start"].tolist(), dict[str, list[int]]()
-        for i, word in enumerate(named.tokens.lower):
-            self._places.setdefault(word, []).append(i)
+        self._starts, self._words = named.profiles["start"].tolist(), named.tokens.lower
+        self._part, self._seen = -1, set[str]()
 
-    def fit(self, name: Name, found: Found, classes: list[float]) -> ContextFit:
+    def fits(self, name: Name, candidates: list[Found], classes: list[float]) -> list[ContextFit]:
         """`classes` has the name's probability of each."""
-        entry, spoken = found.entry, keywords(name.text or name.phrase).words
-        unspoken = unspoken_words(name, entry)
-        described, described_names = (words - spoken for words in keywords(entry.description))
-        region_fit = _region_fit(name, found.spelling, entry)
-        return ContextFit(
-            entry_class=class_of(entry.type),
-            class_fit=_class_fit(found, classes),
-            name_seen=self._n_seen(unspoken, name) / len(unspoken) if unspoken else -1,
-            description_size=min(len(described), 20),
-            description_seen=self._n_seen(described, name) / (len(described) + 2),
-            description_names_seen=self._n_seen(described_names, name),
-            region_fit=region_fit,
-            is_stated_region=region_fit == 1,
-        )
+        seen, spoken, fits = self._around(self._starts[name.mentions[0]]), name.keywords, []
+        for found in candidates:
+            entry, unspoken = found.entry, found.unspoken
+            words, names = keywords(entry.description)
+            described, region_fit = words - spoken, _region_fit(name, found.spelling, entry)
+            fit = ContextFit(
+                entry_class=class_of(entry.type),
+                class_fit=_class_fit(found, classes),
+                name_seen=len(unspoken & seen) / len(unspoken) if unspoken else -1,
+                description_size=min(len(described), 20),
+                description_seen=len(described & seen) / (len(described) + 2),
+                description_names_seen=len(names & described & seen),
+                region_fit=region_fit,
+                is_stated_region=region_fit == 1,
+            )
+            fits.append(fit)
+        return fits
 
-    def _n_seen(self, words: frozenset[str], name: Name) -> int:
-        centre, n_seen = self._starts[name.mentions[0]], 0
-        for places in filter(None, map(self._places.get, words)):
-            first = bisect_left(places, centre - _CONTEXT_WORDS)
-            n_seen += first < len(places) and places[first] < centre + _CONTEXT_WORDS
-        return n_seen
-
-
-def unspoken_words(name: Name, entry: Entry) -> frozenset[str]:
-    """Those of the entry's name that the text's leaves out."""
-    return keywords(entry.name).words - keywords(name.text or name.phrase).words
+    def _around(self, word: int) -> set[str]:
+        """Names come in order, so only the last part's words are kept."""
+        if word // _PART != self._part:
+            self._part = word // _PART
+            start, end = self._part * _PART - _CONTEXT, (self._part + 1) * _PART + _CONTEXT
+            self._seen = set(self._words[max(start, 0) : end])
+        return self._seen
 
 
 def _place_in_name(key: str, full_name: str) -> int:

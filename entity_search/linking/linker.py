@@ -1,9 +1,11 @@
 """Score each mention's candidates, and in the end each entity's."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,23 +15,16 @@ from ..kb.store import KnowledgeBase
 from ..ranking._trees import Evaluator
 from ..ranking.ranker import Ranker
 from ..text.arrays import Floats
-from .classes import CLASSES, PERSON, class_of, is_impersonal
+from .classes import CLASSES, PERSON, class_matrix, class_of, is_impersonal
 from .doubts import Doubt
 from .features import FEATURES, describe_candidates
 from .spellings import Name, Named, group_names, personal_words
 from .topics import Topics
 
 N_CANDIDATES = 4
-ENTITY_FEATURES = ("bias", "best", "longest", "mean", "votes", "n_names", "class_fit", "unnamed")
-ENTITY_PRIOR = dict.fromkeys(ENTITY_FEATURES, 0.0) | {
-    "best": 0.5,
-    "longest": 0.4,
-    "mean": 0.1,
-    "votes": 0.3,
-    "class_fit": 1.5,
-}
 _HOPELESS = 0.03  # a common noun whose entries are this unlikely has no candidates
 _NEGLIGIBLE = 0.005  # a candidate this unlikely is not even a runner-up
+_SUREST = 20.0  # log-odds
 _ABSENT = -7.0  # the log-odds of an entry for a name that does not lead to it
 # The log-odds that the trees start from. Too few names of these kinds are annotated for trees alone
 # to learn how much they say.
@@ -38,6 +33,24 @@ NAME_PRIOR = dict.fromkeys(Doubt._fields, -9.0) | {
     "is_stranger": -3.0,
     "is_stated_region": 1.0,
 }
+
+
+class _EntityFit(NamedTuple):
+    """Of one entry, over the names of an entity. The three after the bias are their log-odds."""
+
+    bias: float = 0.0
+    best: float = 0.0
+    longest: float = 0.0
+    mean: float = 0.0
+    votes: float = 0.0
+    n_names: float = 0.0
+    class_fit: float = 0.0
+    unnamed: float = 0.0
+
+
+ENTITY_FEATURES = _EntityFit._fields
+ENTITY_PRIOR = _EntityFit(best=0.5, longest=0.4, mean=0.1, votes=0.3, class_fit=1.5)._asdict()
+_NO_ROWS = np.zeros((0, len(ENTITY_FEATURES)), np.float32)
 
 
 class Candidate(NamedTuple):
@@ -66,11 +79,8 @@ class Lookup(NamedTuple):
         types: tuple[Sequence[str], Floats],
     ) -> "Lookup":
         """`types` holds labels, and each mention's log-probabilities of them."""
-        classes = np.zeros((len(named.profiles), len(CLASSES)), np.float32)
-        for label, column in zip(types[0], np.exp(types[1]).T, strict=True):
-            if class_of(label) >= 0:
-                classes[:, class_of(label)] += column
-        names = group_names(named)
+        classes = np.einsum("ij,jk->ik", np.exp(types[1]), class_matrix(tuple(types[0])))
+        names = group_names(named, with_mere_words=kb.may_have_own_records)
         return cls(named, names, *describe_candidates(kb, named, names, classes), classes)
 
     def features(self, topics: Topics) -> Floats:
@@ -86,7 +96,7 @@ class Candidates(NamedTuple):
     person_words: list[frozenset[str]]  # of a personal name
     classes: Floats
 
-    def of_entity(self, members: Sequence[int], votes: Sequence[str]) -> tuple[list[Entry], Floats]:
+    def of_entity(self, members: list[int], votes: Sequence[str]) -> tuple[list[Entry], Floats]:
         """An entity's entries, and a row of ENTITY_FEATURES for each.
 
         `votes` has each mention's choice: an entry's id, or "" for NIL.
@@ -96,46 +106,36 @@ class Candidates(NamedTuple):
         offered = {c.entry.id: c.entry for i in voters for c in self.entries[i]}
         entries = offered and self._eligible(offered, voters)
         if not entries:
-            return [], np.zeros((0, len(ENTITY_FEATURES)), np.float32)
-        odds, n_votes = self._ballots(voters, list(entries), votes)
-        lengths = np.array([self.n_name_words[i] for i in voters])
-        class_shares = np.append(self.classes[list(members)].mean(0), 0.5)  # the last: unknown
-        features = {
-            "bias": 1,
-            "best": odds.max(0),
-            "longest": odds[lengths == lengths.max()].max(0),
-            "mean": odds.mean(0),
-            "votes": n_votes / len(voters),
-            "n_names": np.log(min(len(voters), 10)),
-            "class_fit": class_shares[[class_of(entry.type) for entry in entries.values()]] - 0.5,
-            "unnamed": not named,
-        }
-        rows = np.zeros((len(entries), len(ENTITY_FEATURES)), np.float32)
-        for column, name in enumerate(ENTITY_FEATURES):
-            rows[:, column] = features[name]
-        return list(entries.values()), rows
+            return [], _NO_ROWS
+        longest = max(self.n_name_words[i] for i in voters)
+        are_longest = [self.n_name_words[i] == longest for i in voters]
+        ballots = [{x.entry.id: x.log_odds for x in self.entries[i]} for i in voters]
+        choices = [votes[i] for i in voters]
+        class_shares = (self.classes[members].sum(0) / len(members)).tolist()
+        rows = []
+        for id, entry in entries.items():
+            odds = [max(ballot.get(id, _ABSENT), _ABSENT) for ballot in ballots]
+            entry_class = class_of(entry.type)
+            row = _EntityFit(
+                bias=1,
+                best=max(odds),
+                longest=max(compress(odds, are_longest)),
+                mean=sum(odds) / len(odds),
+                votes=choices.count(id) / len(voters),
+                n_names=math.log(min(len(voters), 10)),
+                class_fit=class_shares[entry_class] - 0.5 if entry_class >= 0 else 0,
+                unnamed=not named,
+            )
+            rows.append(row)
+        return list(entries.values()), np.array(rows, np.float32)
 
     def _eligible(self, entries: dict[str, Entry], voters: list[int]) -> dict[str, Entry]:
         """These mentions' entries, less those that a personal name rules out."""
         has_personal_name = any(self.person_words[i] for i in voters)
-        if has_personal_name and self.classes[voters, PERSON].mean() > 0.9:
+        if has_personal_name and self.classes[voters, PERSON].sum() > 0.9 * len(voters):
             entries = {id: x for id, x in entries.items() if not is_impersonal(x.type)}
         full_names = [i for i in voters if len(self.person_words[i]) > 1]
         return self._fitting(entries, full_names) if full_names else entries
-
-    def _ballots(
-        self, voters: list[int], ids: list[str], votes: Sequence[str]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Log-odds by voter and entry, and for each entry how many voters chose it."""
-        columns = {id: column for column, id in enumerate(ids)}
-        odds, n_votes = np.full((len(voters), len(ids)), _ABSENT), np.zeros(len(ids))
-        for row, i in enumerate(voters):
-            for candidate in self.entries[i]:
-                if candidate.entry.id in columns:
-                    odds[row, columns[candidate.entry.id]] = max(candidate.log_odds, _ABSENT)
-            if votes[i] in columns:
-                n_votes[columns[votes[i]]] += 1
-        return odds, n_votes
 
     def _fitting(self, entries: dict[str, Entry], full_names: list[int]) -> dict[str, Entry]:
         """Where "Venn" is Orla Venn, it cannot be John Venn, whoever else it usually means."""
@@ -149,8 +149,8 @@ NO_CANDIDATES = Candidates([], [], [], np.zeros((0, len(CLASSES)), np.float32))
 
 @dataclass(frozen=True)
 class Linker:
-    of_names: Ranker  # log-odds that a candidate is right
-    of_entities: Ranker  # log-odds against NIL
+    of_names: Ranker  # each gives log-odds against NIL
+    of_entities: Ranker
     topics: Topics = Topics()
 
     @cached_property
@@ -158,20 +158,17 @@ class Linker:
         return self.of_names.bind(FEATURES), self.of_entities.bind(ENTITY_FEATURES)
 
     def candidates(self, lookup: Lookup) -> Candidates:
-        scores = iter(self.evaluators[0](lookup.features(self.topics)).clip(-12, 6).tolist())
         n_mentions = len(lookup.classes)
         candidates = Candidates(
             [()] * n_mentions, [0] * n_mentions, [frozenset()] * n_mentions, lookup.classes
         )
+        scores = iter(self.evaluators[0](lookup.features(self.topics)).tolist())
         for name, entries in zip(lookup.names, lookup.entries, strict=True):
-            alone = [1 / (1 + math.exp(-next(scores))) for _ in entries]
-            total = max(1.0, sum(alone) / 0.998)
-            ranked = [Candidate(entry, p / total) for entry, p in zip(entries, alone, strict=True)]
-            ranked = [candidate for candidate in ranked if candidate.probability >= _NEGLIGIBLE]
-            ranked.sort(key=lambda candidate: -candidate.probability)
-            best = ranked[:N_CANDIDATES]  # one list, which the multi-task features recognise
-            if not name.words and sum(alone) < _HOPELESS:
+            ranked = _ranked(entries, islice(scores, len(entries)))
+            if not name.words and sum(x.probability for x in ranked) < _HOPELESS:
                 continue
+            # One list for all its mentions, which the multi-task features recognise.
+            best = [candidate for candidate in ranked if candidate.probability >= _NEGLIGIBLE]
             words = personal_words(name.text) if name.is_person else frozenset()
             for i in name.mentions:
                 candidates.entries[i], candidates.person_words[i] = best, words
@@ -179,13 +176,16 @@ class Linker:
         return candidates
 
     def of_entity(
-        self, candidates: Candidates, members: Sequence[int], votes: Sequence[str]
+        self, candidates: Candidates, members: list[int], votes: Sequence[str]
     ) -> list[Candidate]:
         """An entity's candidates with calibrated probabilities, best first."""
         entries, rows = candidates.of_entity(members, votes)
-        if not entries:
-            return []
-        odds = np.exp(self.evaluators[1](rows).astype(float).clip(max=30))
-        shares = (odds / (1 + odds.sum())).tolist()
-        ranked = sorted(map(Candidate, entries, shares), key=lambda c: -c.probability)
-        return ranked[:N_CANDIDATES]
+        return _ranked(entries, self.evaluators[1](rows).tolist()) if entries else []
+
+
+def _ranked(entries: list[Entry], scores: Iterable[float]) -> list[Candidate]:
+    """The likeliest few, under a softmax in which NIL scores 0."""
+    odds = [math.exp(min(score, _SUREST)) for score in scores]
+    total = 1 + sum(odds)
+    ranked = sorted(zip(entries, odds, strict=True), key=itemgetter(1), reverse=True)
+    return [Candidate(entry, each / total) for entry, each in ranked[:N_CANDIDATES]]

@@ -6,25 +6,20 @@ from ..kb.entries import Entry, Match
 from ..kb.store import KnowledgeBase
 from ..names.keys import name_key
 from .classes import ORGANIZATION, PERSON, PLACE, class_of
+from .keywords import keywords
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name
 
 # Of one spelling's matches. A common noun seldom has any but its commonest meanings.
-_N_READ, _N_KEPT, _N_OF_A_NOUN = 14, 6, 3
+_N_READ, _N_KEPT, _N_OF_A_NOUN = 12, 5, 3
 
 
 class Found(NamedTuple):
+    entry: Entry
+    unspoken: frozenset[str]  # the words of its name that the text's leaves out
     level: Level
     spelling: str
     rank: int
     matches: list[Match]  # all those of the spelling
-
-    @property
-    def match(self) -> Match:
-        return self.matches[self.rank]
-
-    @property
-    def entry(self) -> Entry:
-        return self.matches[self.rank].entry
 
 
 def retrieve(kb: KnowledgeBase, name: Name) -> list[Found]:
@@ -34,17 +29,20 @@ def retrieve(kb: KnowledgeBase, name: Name) -> list[Found]:
     is_part = _is_part(name)
     if is_part and not kb.may_have_own_records:
         return []
+    limit = _N_READ if name.words else _N_OF_A_NOUN
 
     def attempt(level: Level, spelling: str) -> None:
         if spelling in tried:
             return
         tried.add(spelling)
-        matches = _varied(kb.lookup(spelling, _N_READ if name.words else _N_OF_A_NOUN), spelling)
+        matches = _varied(kb.usual_meanings(spelling, limit), spelling)
         for rank, match in enumerate(matches):
-            if is_part and not (match.entry.is_own and " " in spelling):
+            entry = match.entry
+            if entry.id in found or (is_part and not (entry.is_own and " " in spelling)):
                 continue
             if name.words or not _is_namesake_of_a_noun(match, spelling):
-                found.setdefault(match.entry.id, Found(level, spelling, rank, matches))
+                unspoken = keywords(entry.name).words - name.keywords
+                found[entry.id] = Found(entry, unspoken, level, spelling, rank, matches)
 
     for level, spelling in name.spellings():
         attempt(level, spelling)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,12 @@ from ..names.abbreviations import defined_abbreviations
 from ..names.ents import NAMES
 from ..names.keys import abbreviates, name_key, without_qualifier
 from ..names.parts import NameParts, acronym, own_words, parse_name
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats, Ints, fields
 from ..text.tokens import Tokens
+from .keywords import keywords
 
 _MAX_WORDS = 12
+_MERE_WORD = -2.0  # the logit that Wikipedia has a page for a mention
 _POSSESSIVE = re.compile(r" ?'s?$", re.IGNORECASE)
 _OWNED = re.compile(r"([A-Z].*?)'s? ([A-Z].*)")  # "Kenya's Supreme Court"
 _WITH_AN_OWNER = (r"\2 of \1", r"\2 of the \1", r"\1 \2", r"\2 (\1)")
@@ -69,9 +72,10 @@ class Setting(NamedTuple):
 
 
 WHOLE, AFTER_PREPOSITION, MAYBE_INSIDE, INSIDE = range(4)
+_PLAIN = Setting()
 
 
-@dataclass
+@dataclass(slots=True)
 class Name:
     """Mentions that are spelled alike, in a like setting."""
 
@@ -79,7 +83,7 @@ class Name:
     words: list[str]  # of the name inside it; none for a common noun
     text: str
     is_person: bool
-    setting: Setting = Setting()
+    setting: Setting = _PLAIN
     core: str = ""  # the phrase up to its name or head, where a capital stands before that
     mentions: list[int] = field(default_factory=list)
     opens_sentences: bool = True  # wherever it stands, so its capital says nothing
@@ -116,7 +120,11 @@ class Name:
         if self.fuller:
             yield Level.EXPANDED, self.fuller
 
-    @cached_property
+    @property
+    def keywords(self) -> frozenset[str]:
+        return keywords(self.text or self.phrase).words
+
+    @property
     def parts(self) -> NameParts:
         """As if it were a person's, since the encoder may not know that it is."""
         return parse_name(" ".join(self.words), is_person=True)
@@ -138,45 +146,48 @@ class Name:
             yield Level.PART, self.words[-1]
 
 
-def group_names(named: Named) -> list[Name]:
-    """Pronouns have no name, and dates and amounts are never linked."""
-    tokens, spans = named.tokens, named.spans.tolist()
+def group_names(named: Named, *, with_mere_words: bool) -> list[Name]:
+    """Pronouns have no name, and dates and amounts are never linked. Most mentions are common
+    nouns, and the encoder knows which of those are mere words."""
+    tokens, spans, profiles = named.tokens, named.spans.tolist(), named.profiles
+    is_name, is_tagged = profiles["kind"] == NAME, profiles["is_tagged"] == 1
+    is_wanted = (profiles["kind"] != PRONOUN) & (is_tagged | (profiles["label"] < len(NAMES)))
+    if named.linkable is not None and not with_mere_words:
+        is_wanted &= is_name | (named.linkable > _MERE_WORD)
+    name_spans = map(tuple, compress(spans, is_name))
+    settings = _settings(tokens, dict(zip(name_spans, is_tagged[is_name].tolist(), strict=True)))
     names: dict[tuple[str, str, Setting], Name] = {}
-    rows = named.profiles[["start", "end", "kind", "is_personal_name", "head"]].tolist()
-    is_tagged = named.profiles["is_tagged"].astype(bool).tolist()
-    are_amounts = (named.profiles["label"] >= len(NAMES)).tolist()
-    named_rows = (i for i, row in enumerate(rows) if row[2] == NAME)
-    settings = _settings(tokens, {(spans[i][0], spans[i][1]): is_tagged[i] for i in named_rows})
-    for i, (start, end, kind, is_person, head) in enumerate(rows):
-        if kind == PRONOUN or (are_amounts[i] and not is_tagged[i]):
-            continue
+    rows = fields(profiles, "start", "end", "head", "kind", "is_personal_name", "coordinated")
+    for i, (start, end, head, kind, is_person, is_several) in compress(enumerate(rows), is_wanted):
         first, last = spans[i]
         has_article = tokens.lower[start] in ARTICLES and end - start > 1
         phrase = tokens.text(start + has_article, end) if end - start <= _MAX_WORDS else ""
         if last < end:  # or the ending is the name's own
             phrase = _POSSESSIVE.sub("", phrase)
         text = tokens.text(first, last) if kind == NAME else ""
-        key = phrase, text, settings[first, last] if text else Setting()
+        key = phrase, text, settings[first, last] if text else _PLAIN
         if key not in names:
             words = tokens.words[first:last] if text else []
             own = range(first, last) if text else range(head, head + 1)
-            core = "" if named.profiles["coordinated"][i] else _core(tokens, start, own)
+            core = "" if is_several else _core(tokens, start, own)
             names[key] = Name(phrase, words, text, bool(is_person), key[2], core)
         name, before = names[key], tokens.words[start - 1] if start else "."
         name.mentions.append(i)
         name.opens_sentences &= not (before[-1:].isalnum() or before == ",")
         name.n_articles += tokens.lower[first - 1 : first] == ["the"]
-    _add_fuller_forms(list(names.values()))
-    definitions = dict(_definitions(tokens, list(settings)))
-    states = Counter(
-        region_called(x.text) for x in names.values() for _ in x.mentions if len(x.text) > 3
-    )
+    if proper := [name for name in names.values() if name.words]:
+        _add_fuller_forms(proper)
+        _add_what_is_stated(proper, dict(_definitions(tokens, list(settings))))
+    return list(names.values())
+
+
+def _add_what_is_stated(names: list[Name], definitions: dict[str, str]) -> None:
+    states = Counter(region_called(x.text) for x in names for _ in x.mentions if len(x.text) > 3)
     home = next((state for state, _ in states.most_common(2) if state), "")
-    for name in names.values():
+    for name in names:
         name.home = home
         if name.text in definitions:
             name.fuller, name.is_defined = definitions[name.text], True
-    return list(names.values())
 
 
 def _core(tokens: Tokens, start: int, name: range) -> str:

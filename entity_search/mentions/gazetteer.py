@@ -5,7 +5,7 @@ Wikipedia, so one of those must be a well-known person, place or body, and look 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
@@ -17,7 +17,7 @@ from ..english.lexicon import FUNCTION_WORDS, LOWER_LEGAL_FORMS, PARTICLES, PRON
 from ..kb.entries import Probe
 from ..kb.store import KnowledgeBase
 from ..names.keys import name_key
-from ..text.arrays import Bools, Floats, Ints
+from ..text.arrays import Floats, Ints
 from ..text.document import NAMED_TYPES, PERSON_TYPES
 from ..text.tokens import Tokens
 from .possessive_names import ENDING, keeps_its_ending
@@ -26,7 +26,7 @@ _MAX_WORDS = 10
 _WELL_KNOWN = 0.9  # the share of entities that are less popular
 _MIN_LIST = 3  # one-word places side by side that are a list, and not one name
 _NEAR = 12  # words
-_MIN_PROPER_SHARE = 0.003
+_MIN_PROPER_ODDS = -5.8
 _MAX_CACHED = 100_000
 _NEVER = FUNCTION_WORDS | PRONOUNS.keys()
 # What joins a known name to the rest of a longer one. "Bank of" may stand before a whole name.
@@ -38,7 +38,7 @@ class Tags(NamedTuple):
     """The encoder's, for each word of a window."""
 
     likeliest: list[str]
-    proper_shares: Floats  # the probability of a proper noun
+    proper_odds: Floats  # the log-odds of a proper noun against that
 
 
 class _Found(NamedTuple):
@@ -114,25 +114,24 @@ class Gazetteer:
         """
         passage = _Passage.of(tokens, window, tags.likeliest, segments)
         chosen: list[_Found] = []
-        matches = self._matches(passage, self._starts(passage, tags.proper_shares))
+        matches = self._matches(passage, self._starts(passage, tags.proper_odds))
         for found in sorted(matches, key=lambda x: (x.start, -x.end)):
             if (not chosen or found.start >= chosen[-1].end) and (
                 name := self._name(passage, found)
             ):
                 chosen.append(name)
         whole = [found for run in _runs(chosen) for found in _whole_names(passage, run)]
-        spans = np.array([found[:2] for found in whole], np.int32).reshape(-1, 2)
-        if not whole:
-            return spans
-        stands_anywhere = np.array([found.stands_anywhere for found in whole], bool)
-        return spans[stands_anywhere | ~_are_parts(spans, tagged)]
+        bounds = tagged.tolist()
+        spans = [x[:2] for x in whole if x.stands_anywhere or not _is_part(x, bounds)]
+        return np.array(spans, np.int32).reshape(-1, 2)
 
-    def _starts(self, passage: _Passage, proper_shares: Floats) -> list[int]:
+    def _starts(self, passage: _Passage, proper_odds: Floats) -> list[int]:
         """Most words are plainly no part of a name, and only a user's record is sought there."""
-        places = list(range(len(passage.words)))
+        places: Iterable[int] = range(len(passage.words))
         if not self._kb.may_have_own_records:
-            may_be_proper = (proper_shares > _MIN_PROPER_SHARE).tolist()
-            places = [i for i in places if may_be_proper[i] or passage.words[i][:1].isupper()]
+            may_be_proper = proper_odds > _MIN_PROPER_ODDS
+            may_be_proper[passage.capitals] = True
+            places = np.flatnonzero(may_be_proper).tolist()
             places = [i for i in places if passage.is_proper(i) or passage.is_careless(i)]
         return [i for i in places if _may_be_edge(passage.words[i])]
 
@@ -242,9 +241,7 @@ def _goes_on(passage: _Passage, edge: int, beside: int) -> bool:
     return passage.segments[beside] == passage.segments[edge] and passage.is_proper(beside)
 
 
-def _are_parts(known: Ints, tagged: Ints) -> Bools:
-    """A known name inside a longer tagged one is a part of it, unless known ones fill that."""
-    is_within = (tagged[:, 0] <= known[:, :1]) & (known[:, 1:] <= tagged[:, 1])
-    n_filled = (is_within * np.diff(known)).sum(0)
-    is_filled = n_filled == np.diff(tagged)[:, 0]
-    return (is_within & ~is_filled).any(1)
+def _is_part(known: _Found, tagged: list[list[int]]) -> bool:
+    """Of a longer name that is tagged."""
+    around = (x for x in tagged if x[0] <= known.start and known.end <= x[1])
+    return any(end - start > known.end - known.start for start, end in around)

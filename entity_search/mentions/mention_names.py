@@ -9,6 +9,7 @@ from ..text.arrays import Ints
 from ..text.tokens import Tokens
 from .codes import NONE
 from .reading import Grammar
+from .roles import may_be_a_role
 
 _NEVER_NAMES = ("PRP", "PRP$")
 _SHORT_NUMBER = re.compile(r"\d{1,3}(\.\d+)*")  # after a name, a year is most often a citation's
@@ -23,26 +24,19 @@ def names_of_mentions(tokens: Tokens, grammar: Grammar, spans: Ints, heads: Ints
     found = np.full((len(spans), 2), NONE, np.int32)
     if grammar.names is None:
         return found
-    names = grammar.names.tolist()
+    names, tags, governors = grammar.names.tolist(), grammar.tags, grammar.governors
     name_of = {i: number for number, name in enumerate(names) for i in range(*name)}
     for row, ((start, end, _), head) in enumerate(zip(spans.tolist(), heads.tolist(), strict=True)):
         number = name_of.get(head)
         if number is None and (following := name_of.get(head + 1)) is not None:
-            is_role = may_be_a_role(grammar, head, min(names[following][1], end))
+            is_role = may_be_a_role(tags, governors, head, min(names[following][1], end))
             number = following if is_role else None
-        if number is not None and grammar.tags[head] not in _NEVER_NAMES:
+        if number is not None and tags[head] not in _NEVER_NAMES:
             first, last = max(names[number][0], start), min(names[number][1], end)
             if last + 1 == end and _SHORT_NUMBER.fullmatch(tokens.words[last]):
                 last = end
             found[row] = _with_title(tokens, start, first, last), last
     return found
-
-
-def may_be_a_role(grammar: Grammar, head: int, end: int) -> bool:
-    """One of the words up to `end` hangs on the head, as "Orla" does in "editor Orla Venn", and
-    "Kilns" in "supplier Holt Kilns". In "buy Holt" it is an object."""
-    has_dependent = head in grammar.governors[head + 1 : end]
-    return has_dependent and not grammar.tags[head].startswith("VB")
 
 
 def _with_title(tokens: Tokens, limit: int, first: int, last: int) -> int:

@@ -18,10 +18,9 @@ from ..names.defined_terms import role_terms
 from ..text.arrays import Bools, Ints
 from ..text.document import Mention
 from ..text.tokens import Tokens
-from .arguments import opposed_subjects
+from ._grammar import fill_grammar
 from .codes import NOMINAL, NONE
 from .distinctions import fill_distinctions
-from .grammar_fields import fill_grammar
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
 from .reading import Grammar, Mentions
@@ -68,11 +67,10 @@ def describe(
     heads = facts[:, COLUMN["head"]]
     profiles["head_string"] = np.where(profiles["coordinated"], profiles["string"], heads)
     profiles["voice"] = _voices(tokens, profiles, labels, first_voice)
-    for name in ("opposed", "known", "hint", "said_by", *LINK_FIELDS):
+    for name in ("known", "hint", "said_by", *LINK_FIELDS):
         profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)
-        profiles["opposed"] = opposed_subjects(tokens, grammar, profiles, is_person)
     return Described(profiles, first_voice + len(tokens.speaker_names), names)
 
 

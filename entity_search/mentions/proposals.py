@@ -11,14 +11,12 @@ from ..encoder.windows import Window
 from ..text.arrays import Floats, Ints
 from ..text.document import Document, Mention
 from ..text.tokens import Tokens
-from .draft import Draft
+from ._draft import Draft
 from .gazetteer import Gazetteer, Tags
 from .name_tagging import Tagged, tag_names
 from .own_spans import OwnSpans, Scored, only_given, with_found
-from .quoted_spans import paired_marks, with_paired_marks
 from .span_features import word_features
 from .span_finder import SpanFinder
-from .spans import anchored, detect
 
 _PROPER_TAGS = ("NNP", "NNPS")
 _NOUN_TAGS = (*_PROPER_TAGS, "NN", "NNS", "CC")  # a conjunction anchors "Holt and Marsh"
@@ -98,33 +96,34 @@ class Proposer:
         ]
 
     def _only(self, words: WordScores, window: Window, required: Ints) -> Proposals:
-        spans, confidences = anchored(words, required), np.ones(len(required), np.float32)
+        spans, confidences = Draft(words, required).arrays()
         tagged, names = self._tagged(words, window)
         return Proposals(spans, confidences, names, _no_classes(spans), tagged)
 
     def _detected(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         """The encoder's mentions, fitted to the names of each source: the surest source first."""
         segments = self._segments[window.start : window.end]
-        tags = self._tags(words)
-        detected = detect(words, required, _within(window, self._labels), segments)
-        draft = Draft(words, tags.likeliest, len(required), *detected)
+        tags, draft = self._tags(words), Draft(words, required)
+        draft.detect(_within(window, self._labels), segments)
 
         tagged, names = self._tagged(words, window)
         known = _apart_from(required, self._known(window, tags, segments, names))
         names = np.concatenate([_apart_from(known, names), known])
         upstream = _within(window, self._upstream_names)
 
-        draft.drop_wrong_cuts(known)
-        draft.cover(known)
-        draft.cover(_apart_from(required, names), _NOUN_TAGS)
-        draft.cover(_apart_from(required, upstream), _PROPER_TAGS)
-        spans = with_paired_marks(draft.spans, len(required), self._marks_within(window, segments))
-        return Proposals(spans, draft.confidences, names, _no_classes(spans), tagged)
+        draft.drop_wrong_cuts(known.tolist())
+        grammar = tags.likeliest, words.governor.argmax(1)
+        for source, anchor_tags in (known, None), (names, _NOUN_TAGS), (upstream, _PROPER_TAGS):
+            draft.cover(_apart_from(required, source).tolist(), *grammar, anchor_tags)
+        if len(self._marks):
+            draft.pair_marks(self._marks_within(window, segments).tolist())
+        spans, confidences = draft.arrays()
+        return Proposals(spans, confidences, names, _no_classes(spans), tagged)
 
     def _tags(self, words: WordScores) -> Tags:
-        labels, odds = self.encoder.tags, np.exp(words.tag - words.tag.max(1, keepdims=True))
-        proper_odds = odds[:, [label in _PROPER_TAGS for label in labels]].sum(1)
-        return Tags([labels[i] for i in odds.argmax(1).tolist()], proper_odds / odds.sum(1))
+        labels, logits = self.encoder.tags, words.tag
+        of_proper = logits[:, [label in _PROPER_TAGS for label in labels]].max(1, initial=-np.inf)
+        return Tags([labels[i] for i in logits.argmax(1).tolist()], of_proper - logits.max(1))
 
     def _known(self, window: Window, tags: Tags, segments: Ints, tagged: Ints) -> Ints:
         gazetteer = self.sources.gazetteer
@@ -140,6 +139,13 @@ class Proposer:
         """The names and amounts, and the bare names."""
         tagged = tag_names(self.encoder, words, window, self.tokens, self._segments)
         return tagged, tagged.names(self.tokens.words[window.start : window.end])
+
+
+def paired_marks(tokens: Tokens) -> Ints:
+    """For each closed pair of quotation marks, in order: their places, and the end of its words."""
+    pairs = sorted((x.start, x.end - 1) for x in tokens.quoted if x.is_closed)
+    rows = [(first, last, last - (tokens.words[last - 1] in (",", "."))) for first, last in pairs]
+    return np.array(rows, np.int32).reshape(-1, 3)
 
 
 def given_sentences(document: Document) -> Ints:

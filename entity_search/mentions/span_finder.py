@@ -13,6 +13,7 @@ import numpy as np
 from ..encoder.runtime import WordScores
 from ..errors import InputError
 from ..text.arrays import Bools, Floats, Ints, is_moderate
+from ._draft import clashes
 from .span_features import (
     MAX_LENGTH,
     N_SPAN_FEATURES,
@@ -23,7 +24,6 @@ from .span_features import (
     places,
     span_features,
 )
-from .spans import clashes
 
 MIN_SHARE = 0.2  # the probability that a span needs
 _MIN_REPEAT_SHARE = 0.005  # and one whose words have been found nearby
@@ -93,16 +93,17 @@ class SpanFinder:
 
         An unlikely one must repeat the words of a likely one. `lower` has the text's words.
         """
-        kept: list[int] = []
+        kept, taken = list[int](), required.tolist()
         terms: set[tuple[str, ...]] = set()
+        conflict = clashes if self.scheme.nests else _overlap
         for i in np.argsort(-shares, kind="stable").tolist():
-            term = tuple(lower[spans[i, 0] : spans[i, 1]])
+            start, end = spans[i].tolist()
+            term = tuple(lower[start:end])
             if shares[i] < MIN_SHARE and term not in terms:
                 continue
-            taken = np.concatenate([required, spans[kept]])
-            overlaps = (taken[:, 0] < spans[i, 1]) & (spans[i, 0] < taken[:, 1])
-            if not (clashes(spans[i], taken) if self.scheme.nests else overlaps).any():
+            if not any(conflict(start, end, *other) for other in taken):
                 kept.append(i)
+                taken.append([start, end])
                 terms.add(term)
         return spans[kept], shares[kept].clip(MIN_SHARE)
 
@@ -141,3 +142,7 @@ class SpanFinder:
             and is_moderate(self.span_weights)
         ):
             raise ValueError("its span finder")
+
+
+def _overlap(start: int, end: int, other_start: int, other_end: int) -> bool:
+    return other_start < end and start < other_end

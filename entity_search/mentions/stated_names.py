@@ -6,10 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..english.roles import ROLES
-from ..layout.turns import Turn
 from ..names.keys import abbreviates
-from ..text.arrays import Bools, Ints
+from ..text.arrays import Ints
 from ..text.tokens import Tokens
 from .codes import ALIAS, NAME
 from .hints import Hint
@@ -45,17 +43,3 @@ def stated_aliases(tokens: Tokens, profiles: np.ndarray, names: Ints) -> Iterato
             is_alias = _ALSO_CALLED.fullmatch(between) is not None
         if is_alias:
             yield Hint(int(second), int(first), ALIAS)
-
-
-def signers_posts(
-    tokens: Tokens, profiles: np.ndarray, is_person: Bools, turns: list[Turn]
-) -> Iterator[Hint]:
-    """The line under a signature says what its writer is: "Editor", "Head of Sales"."""
-    starts, ends = profiles["start"], profiles["end"]
-    for signature in (turn.signature for turn in turns if turn.signature):
-        signer = np.flatnonzero((starts == signature.start) & (ends == signature.end))
-        below = np.flatnonzero((starts == signature.end) & is_person)
-        if len(signer) and len(below):
-            words = tokens.lower[signature.end : ends[below[0]]]
-            if "of" in words or not ROLES.isdisjoint(words):
-                yield Hint(int(below[0]), int(signer[0]), ALIAS)

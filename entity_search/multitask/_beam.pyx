@@ -12,19 +12,12 @@ from libcpp.pair cimport pair
 from libcpp.unordered_set cimport unordered_set
 from libcpp.vector cimport vector
 
-import numpy as np
+from ._graph cimport Factor, Graph
 
 cdef double TIE = 1e-9
 
 cdef enum:
     STEPS_PER_VARIABLE = 4
-
-cdef struct Factor:
-    int variable
-    int other
-    int table
-    int gate
-    int gate_value
 
 cdef struct Node:
     double score  # less that of the start
@@ -44,164 +37,48 @@ cdef inline uint64_t key_of(uint64_t row) noexcept nogil:
     return row ^ (row >> 31)
 
 
-def weighted_sums(const int[:, ::1] ids, const float[:, ::1] values, const double[::1] weights):
-    """For each row, its values times the weights of its ids. An id of -1 has none."""
-    result = np.zeros(ids.shape[0])
-    cdef double[::1] sums = result
-    cdef Py_ssize_t row, column
-    with nogil:
-        for row in range(ids.shape[0]):
-            for column in range(ids.shape[1]):
-                if ids[row, column] >= 0:
-                    sums[row] += weights[ids[row, column]] * values[row, column]
-    return result
-
-
-cdef class Graph:
-    """The factors of a problem, listed by variable. See `problem.Arrays`."""
-
-    cdef const int[::1] offsets
-    cdef const int[:, ::1] factors
-    cdef const int[::1] cells
-    cdef vector[int] firsts, incident
-
-    def __init__(self, offsets, factors, cells):
-        self.offsets, self.factors, self.cells = offsets, factors, cells
-        cdef Py_ssize_t n = self.offsets.shape[0] - 1, f, v
-        cdef int column
-        self.firsts.assign(n + 2, 0)
-        for f in range(self.factors.shape[0]):
-            for column in (0, 1, 3):
-                if self.factors[f, column] >= 0:
-                    self.firsts[self.factors[f, column] + 2] += 1
-        for v in range(n):
-            self.firsts[v + 2] += self.firsts[v + 1]
-        self.incident.resize(self.firsts[n + 1])
-        for f in range(self.factors.shape[0]):
-            for column in (0, 1, 3):
-                v = self.factors[f, column]
-                if v >= 0:
-                    self.incident[self.firsts[v + 1]] = <int>f
-                    self.firsts[v + 1] += 1
-
-    def __reduce__(self):
-        return Graph, (np.asarray(self.offsets), np.asarray(self.factors), np.asarray(self.cells))
-
-    cdef inline const Factor* factor(self, Py_ssize_t f) noexcept nogil:
-        return <const Factor*>&self.factors[f, 0]
-
-    cdef inline int size(self, int variable) noexcept nogil:
-        return self.offsets[variable + 1] - self.offsets[variable]
-
-    cdef inline int fired(self, const Factor* factor, const int* output) noexcept nogil:
-        """The feature that a factor fires, or -1."""
-        cdef int cell = output[factor.variable]
-        if factor.gate >= 0 and output[factor.gate] != factor.gate_value:
-            return -1
-        if factor.other >= 0:
-            cell = cell * self.size(factor.other) + output[factor.other]
-        return self.cells[factor.table + cell]
-
-    cdef void score_values(
-        self, int variable, int* output, const double* weights, const double* unary, double* scores
-    ) noexcept nogil:
-        """Score each value of one variable with the others fixed, up to a constant."""
-        cdef int first = self.offsets[variable], kept = output[variable], value, k, feature
-        cdef const Factor* factor
-        for value in range(self.size(variable)):
-            scores[first + value] = unary[first + value]
-        for k in range(self.firsts[variable], self.firsts[variable + 1]):
-            factor = self.factor(self.incident[k])
-            if factor.gate not in (-1, variable) and output[factor.gate] != factor.gate_value:
-                continue
-            for value in range(self.size(variable)):
-                output[variable] = value
-                feature = self.fired(factor, output)
-                if feature >= 0:
-                    scores[first + value] += weights[feature]
-        output[variable] = kept
-
-    def check(self, const int[::1] output):
-        cdef int variable
-        cdef bint fits = output.shape[0] == self.offsets.shape[0] - 1
-        for variable in range(output.shape[0]):
-            fits = fits and 0 <= output[variable] < self.size(variable)
-        if not fits:
-            raise ValueError("an output needs a value from the domain of each variable")
-
-    def count(self, const int[::1] output, double[::1] features):
-        """Add the factors' part of the joint feature vector."""
-        cdef Py_ssize_t f
-        cdef int feature
-        self.check(output)
-        for f in range(self.factors.shape[0]):
-            feature = self.fired(self.factor(f), &output[0])
-            if feature >= 0:
-                features[feature] += 1
-
-    def local_scores(self, output, const double[::1] weights, const double[::1] unary):
-        """For every value: the score of `output` with that one change, up to a constant."""
-        self.check(output)
-        result = np.zeros(unary.shape[0])
-        cdef double[::1] scores = result
-        cdef int[::1] working = output.copy()
-        cdef int variable
-        with nogil:
-            for variable in range(working.shape[0]):
-                self.score_values(variable, &working[0], &weights[0], &unary[0], &scores[0])
-        return result
-
-    def local_features(self, output):
-        """(rows, ids): the features that the factors around a variable fire at each value."""
-        self.check(output)
-        cdef int[::1] working = output.copy()
-        cdef vector[int] rows, ids
-        cdef int variable, kept, value, k, feature
-        for variable in range(working.shape[0]):
-            kept = working[variable]
-            for value in range(self.size(variable)):
-                working[variable] = value
-                for k in range(self.firsts[variable], self.firsts[variable + 1]):
-                    feature = self.fired(self.factor(self.incident[k]), &working[0])
-                    if feature >= 0:
-                        rows.push_back(self.offsets[variable] + value)
-                        ids.push_back(feature)
-            working[variable] = kept
-        return np.array(rows, np.int32), np.array(ids, np.int32)
-
-
 @cython.auto_pickle(False)
 cdef class Beam:
     """Improves `output` in place, one block of variables at a time."""
 
     cdef Graph graph
     cdef int[::1] output
-    cdef const double[::1] weights, unary
+    cdef const double[::1] weights
     cdef const unsigned char[::1] allowed
     cdef int width, current
-    cdef vector[double] scores, gains
+    cdef vector[double] unary, scores, gains
     cdef vector[pair[double, int]] promising  # a heap of gains, with minus their variables
     cdef vector[char] stale
     cdef vector[Node] expanded, beam, path
     cdef unordered_set[uint64_t] seen
 
-    def __init__(self, Graph graph, output, weights, unary, allowed, int width):
-        graph.check(output)
+    def __init__(self, Graph graph, output, weights, allowed, int width):
+        graph.check(output, weights)
+        if len(allowed) != graph.offsets.back() or width < 1:
+            raise ValueError("need a flag for each value, and a width of at least 1")
         self.graph, self.output, self.width = graph, output, width
-        self.weights, self.unary, self.allowed = weights, unary, allowed
-        self.scores.resize(len(unary))
+        self.weights, self.allowed = weights, allowed
+        self.unary = graph.unary_scores(&self.weights[0])
+        self.scores.resize(self.unary.size())
         self.gains.resize(len(output))
         self.stale.assign(len(output), True)
 
-    def search_blocks(self, const int[::1] blocks):
-        """`blocks` has the number of each variable's block."""
+    def add_bonus(self, const double[::1] bonus):
+        cdef size_t row
+        if <size_t>bonus.shape[0] != self.unary.size():
+            raise ValueError("need a bonus for each value")
+        for row in range(self.unary.size()):
+            self.unary[row] += bonus[row]
+
+    def search_blocks(self, int n_sites):
+        """A block has the variables of so many sites."""
         cdef vector[vector[int]] members
         cdef int variable
         cdef size_t block
         with nogil:
             for variable in range(self.output.shape[0]):
                 if self.can_change(variable):
-                    block = blocks[variable]
+                    block = self.graph.variables[variable].site // n_sites
                     members.resize(max(members.size(), block + 1))
                     members[block].push_back(variable)
             for block in range(members.size()):
@@ -266,7 +143,7 @@ cdef class Beam:
         cdef int first = self.graph.offsets[variable], kept = self.output[variable], value
         cdef double best = -INFINITY
         self.graph.score_values(
-            variable, &self.output[0], &self.weights[0], &self.unary[0], self.scores.data()
+            variable, &self.output[0], &self.weights[0], self.unary.data(), self.scores.data()
         )
         for value in range(self.graph.size(variable)):
             if value != kept and self.allowed[first + value]:
@@ -316,7 +193,7 @@ cdef class Beam:
         cdef int k
         self.output[variable], self.stale[variable] = value, True
         for k in range(self.graph.firsts[variable], self.graph.firsts[variable + 1]):
-            factor = self.graph.factor(self.graph.incident[k])
+            factor = &self.graph.factors[self.graph.incident[k]]
             if factor.gate >= 0:
                 self.stale[factor.gate] = True
                 if factor.gate != variable and self.output[factor.gate] != factor.gate_value:

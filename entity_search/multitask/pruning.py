@@ -30,12 +30,7 @@ class Actions:
         from scipy.sparse import csr_array
 
         arrays = problem.arrays
-        rows, ids = problem.graph.local_features(arrays.start)
-        parts: list[tuple[np.ndarray, ...]] = [(rows, ids, np.ones(len(rows), np.float32))]
-        for first, unary_ids, values in problem.unary_features():
-            row, column = np.nonzero(unary_ids >= 0)
-            parts.append((first + row, unary_ids[row, column], values[row, column]))
-        rows, ids, values = map(np.concatenate, zip(*parts, strict=True))
+        rows, ids, values = problem.graph.local_features(arrays.start)
         local = csr_array((values, (rows, ids)), (arrays.offsets[-1], len(problem.space)))
         self.problem = problem
         self.parents = problem.per_value(arrays.offsets[:-1] + arrays.start)

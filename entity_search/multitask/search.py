@@ -15,21 +15,20 @@ def beam_search(
     start: Ints,
     allowed: Bools,
     width: int,
-    bonus: np.ndarray | float = 0.0,
+    bonus: np.ndarray | None = None,
 ) -> Ints:
     """The best output found from `start`. A variable can change only to an `allowed` value.
 
     `bonus` is added to each value's score, for loss-augmented inference.
     """
-    arrays, output = problem.arrays, start.astype(np.int32)
-    if len(weights) != len(problem.space) or len(allowed) != arrays.offsets[-1] or width < 1:
-        raise ValueError("need a weight a feature, a flag a value and a width of at least 1")
-    unary = problem.unary_scores(weights) + bonus
-    beam = Beam(problem.graph, output, weights, unary, allowed.view(np.uint8), width)
-    beam.search_blocks(arrays.sites // BLOCK_SITES)
+    output = start.astype(np.int32)
+    beam = Beam(problem.closed_graph, output, weights, allowed.view(np.uint8), width)
+    if bonus is not None:
+        beam.add_bonus(bonus.astype(float))
+    beam.search_blocks(BLOCK_SITES)
     return output
 
 
 def local_scores(problem: Problem, weights: np.ndarray, output: Ints) -> np.ndarray:
     """For each value, the score of `output` with that one change, up to a constant a variable."""
-    return problem.graph.local_scores(output, weights, problem.unary_scores(weights))
+    return problem.closed_graph.local_scores(output, weights)

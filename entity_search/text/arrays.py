@@ -1,6 +1,7 @@
 """The array types that the stages pass to each other and to the kernels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,11 @@ Bools = NDArray[np.bool_]
 
 def ints(values: Iterable[int]) -> Ints:
     return np.fromiter(values, np.int32)
+
+
+def fields(rows: np.ndarray, *names: str) -> Iterator[tuple[Any, ...]]:
+    """These fields of each row of a structured array, as plain numbers."""
+    return zip(*[rows[name].tolist() for name in names], strict=True)
 
 
 def is_moderate(values: np.ndarray) -> bool:
@@ -31,9 +37,3 @@ def changes(values: np.ndarray) -> Bools:
 
 def log_softmax(scores: np.ndarray) -> Floats:
     return (scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)
-
-
-def logit(probabilities: np.ndarray) -> np.ndarray:
-    """Within ±5.3."""
-    clipped = probabilities.clip(0.005, 0.995)
-    return np.log(clipped / (1 - clipped))

@@ -14,9 +14,12 @@ PERSON_TYPES = ("PERSON", "PER")
 NAMED_TYPES = (*PERSON_TYPES, "PLACE", "LOC", "GPE", "FAC", "ORGANIZATION", "ORG")  # as a rule
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
 class Mention:
-    """Positions count the document's words. An empty string means "not annotated"."""
+    """Positions count the document's words. An empty string means "not annotated".
+
+    It is never changed: `replace` makes another.
+    """
 
     start: int
     end: int

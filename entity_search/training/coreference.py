@@ -16,7 +16,7 @@ from ..coref.learning import learn_pruner, learn_scorer
 from ..coref.oracle import GoldGraph
 from ..coref.search import ENCODER_SCORES, OF_OTHER_TASKS, SET_WEIGHTS, SYMBOLIC, Policy, follow
 from ..errors import InputError
-from ..mentions.spans import MIN_CONFIDENCE
+from ..mentions._draft import MIN_CONFIDENCE
 from ..metrics.scoring import conll
 from ..ranking.boosting import Boosting
 from ..ranking.learners import LambdaMart, RankingSvm, RankLearner, SoftmaxRanking

@@ -1,7 +1,7 @@
 """Fit the linker, on lookups in any number of knowledge bases."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from ..linking.topics import TopicFit, Topics
 from ..ranking.boosting import Boosting
 from ..ranking.learners import Query, fit_softmax
 from ..ranking.ranker import Ranker
-from ..text.arrays import Bools, Floats
+from ..text.arrays import Bools, Floats, Ints, ints
 from .aligned_documents import AlignedCorpus, AlignedDocument, split
 from .alignment import right_links
 from .base_models import Classified
@@ -45,6 +45,7 @@ class NameRows(NamedTuple):
 
     rows: Floats
     labels: Bools
+    sizes: list[int]  # how many candidates each name has
     weight: float = 1.0
 
 
@@ -57,14 +58,16 @@ def name_rows(
     often it is that entity, with other bounds than gold's.
     """
     linked_here = _links_of(document)
-    labels, is_known = [], []
+    labels, is_known, sizes = [], [], []
     for name, entries in zip(lookup.names, lookup.entries, strict=True):
         right = right_links(document.gold_mentions[i] for i in name.mentions)
         labels += [entry.id.lower() in (right or ()) for entry in entries]
         teaches = right is not None or not is_partial
-        is_known += [teaches and bool(right or x.id.lower() not in linked_here) for x in entries]
+        own = [teaches and bool(right or x.id.lower() not in linked_here) for x in entries]
+        is_known += own
+        sizes += [sum(own)] * any(own)
     kept = np.array(is_known, bool)
-    return NameRows(lookup.features(topics)[kept], np.array(labels, bool)[kept])
+    return NameRows(lookup.features(topics)[kept], np.array(labels, bool)[kept], sizes)
 
 
 def _links_of(document: AlignedDocument) -> set[str]:
@@ -79,7 +82,8 @@ def learn_names(
     rows = np.concatenate([example.rows for example in examples])
     labels = np.concatenate([example.labels for example in examples])
     weights = np.concatenate([np.full(len(x.labels), x.weight) for x in examples])
-    draws = np.random.default_rng(seed).random(len(rows))
+    sizes = ints(size for example in examples for size in example.sizes)
+    draws = np.random.default_rng(seed).random(len(sizes)).repeat(sizes)
     rows[draws < 0.5, FEATURES.index("linkable")] = UNKNOWN
     for name in OPINIONS:
         rows[draws < 0.15, FEATURES.index(name)] = UNKNOWN
@@ -87,16 +91,27 @@ def learn_names(
         rows[:, [FEATURES.index(name) for name in _FROM_TYPES]] = 0  # so no tree asks for them
     directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
     objective = {
-        "objective": "binary",
+        "objective": _against_nil(labels, sizes, weights),
         "monotone_constraints": directions,
         "monotone_constraints_method": "intermediate",
     }
     boosting = Boosting(n_trees, depth=6, rate=0.06, seed=seed, min_rows=40)
     start = Ranker(NAME_PRIOR)
     scores = start.bind(FEATURES)(rows)
-    return start.with_trees(
-        boosting.fit(rows, labels, FEATURES, objective, weight=weights, init_score=scores)
-    )
+    return start.with_trees(boosting.fit(rows, labels, FEATURES, objective, init_score=scores))
+
+
+def _against_nil(labels: Bools, sizes: Ints, weights: np.ndarray) -> Callable[..., object]:
+    """The gradient and the curvature of a softmax over each name's candidates, and NIL at 0."""
+    firsts = sizes.cumsum() - sizes
+    targets = labels / np.add.reduceat(labels, firsts, dtype=float).clip(1).repeat(sizes)
+
+    def objective(scores: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
+        odds = np.exp(scores.clip(max=30))
+        shares = odds / (1 + np.add.reduceat(odds, firsts)).repeat(sizes)
+        return weights * (shares - targets), weights * shares * (1 - shares) + 1e-4
+
+    return objective
 
 
 def linked(

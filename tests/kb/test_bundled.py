@@ -21,7 +21,7 @@ def sample(kb):
 
 
 def test_it_is_small_and_its_card_is_current(kb):
-    assert kb.path.stat().st_size <= 28_500_000  # which zips to 26 MB
+    assert kb.path.stat().st_size <= 32_000_000  # so that the wheel stays under 100 MB
     card = (FOLDER / "README.md").read_text("utf-8")
     assert f"{len(kb):,} entities" in card
     assert f"{kb.info.n_aliases:,} aliases" in card

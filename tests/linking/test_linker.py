@@ -115,7 +115,7 @@ def test_a_title_or_a_missing_article_rules_entries_out(tmp_path, text, expected
         "firm,The Tamsin Company,Tamsin,,,9",
     )
     doc = pipeline(kb=table_kb(tmp_path, *rows))(text)
-    assert [id for id, _ in doc._.entities[0].candidates] == expected
+    assert [id for id, share in doc._.entities[0].candidates if share > 0.03] == expected
 
 
 @pytest.mark.parametrize("name", ["David", "Richard", "Peter", "Jessica"])

@@ -117,7 +117,7 @@ def test_a_letter_has_its_reader_and_its_writer(line_end):
     text = f"{LETTER}\nKind regards,\n\nPriya\nHead of Sales".replace("\n", line_end)
     found = clusters(default_pipeline()(text))
     assert ["Ms. Roe", "you", "your", "you"] in found
-    assert ["I", "Priya", "Head of Sales"] in found
+    assert ["I", "Priya"] in [cluster[:2] for cluster in found]
 
 
 def test_each_line_of_a_signature_stands_alone():

@@ -6,7 +6,7 @@ import pytest
 from pipelines import analyser, clusters, default_pipeline
 
 from entity_search.coref.search import Policy
-from entity_search.mentions.codes import ALIAS, NARRATOR
+from entity_search.mentions.codes import NARRATOR
 from entity_search.quotations.attributor import Attributor
 from entity_search.ranking.ranker import Ranker
 from entity_search.spacy_io.tokenizer import tokenize
@@ -54,40 +54,6 @@ def test_a_you_is_not_its_own_speaker():
         return any({"Ingrid", "You"} <= set(chain) for chain in found)
 
     assert are_joined() and not are_joined(opposed=-2)
-
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [("Sales Manager", [("Manager", "Priya")]), ("Tom Reed", []), ("Bank of Kent", [])],
-)
-def test_the_post_under_a_signature_is_the_writer_s(line, expected):
-    assert hints(f"Dear Ines,\n\nI sold it.\n\nRegards,\nPriya\n{line}", ALIAS) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "subject"),
-    [
-        ("Ingrid thanked her.", "Ingrid"),
-        ("Ingrid sat down and thanked her.", "Ingrid"),
-        ("Ingrid wanted to thank her.", "Ingrid"),
-        ("Ingrid sat down and we thanked her.", "we"),
-        ("Ingrid met the guide.", "Ingrid"),
-        ("Ingrid worked as the guide.", None),
-        ("Ingrid thanked herself.", None),
-        ("Ingrid asked us to thank her.", None),
-        ("Ingrid walked off with her.", None),
-    ],
-)
-def test_an_object_is_opposed_to_its_verb_s_subject(text, subject):
-    seen = analyser().evidence(tokenize("", text))
-    heads = dict(enumerate(seen.tokens.words[head] for head in seen.profiles["head"]))
-    assert heads.get(seen.profiles["opposed"][-1]) == subject
-
-
-def test_a_subject_is_opposed_whatever_its_entity_s_last_mention_is():
-    text = "Ingrid raised herself and thanked her."
-    assert chains(text, is_new=-1) == [["Ingrid", "herself", "her"]]
-    assert chains(text, is_new=-1, opposed=-2) == [["Ingrid", "herself"]]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ EXPECTED = [
     ("Monday", "DATE", ""),
     ("Microsoft", "ORG", "Microsoft"),
     ("$40 million", "MONEY", ""),
-    ("French", "NORP", ""),
+    ("French", "NORP", "France"),
     ("the United States", "GPE", "United_States"),
     ("Satya Nadella", "PERSON", "Satya_Nadella"),
     ("12%", "PERCENT", ""),
@@ -42,8 +42,7 @@ def labelled(document):
 @pytest.mark.parametrize("model", ["fast", "default"])
 def test_spacy_s_labels_and_bounds(model):
     doc = default_pipeline(model)(DEAL)
-    demonym = ("French", "NORP", "France")  # which is near the threshold for a link
-    assert [(*x[:2], "") if x == demonym else x for x in ents(doc)] == EXPECTED
+    assert ents(doc) == EXPECTED
     assert doc.ents[4]._.entity.type == "PLACE"
 
 

@@ -26,7 +26,8 @@ def chained(document):
     is_pronoun = document.evidence.profiles["kind"] == PRONOUN
     scores = np.column_stack([np.zeros(len(own)), np.where(is_pronoun, 5, -5)])
     scores[0, 1] = -np.inf
-    return SearchSpace(document, Survivors(np.column_stack([own, own - 1]), scores, is_pronoun * 1))
+    antecedents, choices = np.column_stack([own, own - 1]), is_pronoun.astype(np.int32)
+    return SearchSpace(document, Survivors(antecedents, scores.astype(np.float32), choices))
 
 
 @cache
@@ -39,7 +40,7 @@ def space(seed):
     shares = [
         x for noun in nouns for x in (0.99 if noun == "goat" else 0.01, random.uniform(0.4, 0.6))
     ]
-    types = np.log(np.column_stack([shares, np.subtract(1, shares)]))
+    types = np.log(np.column_stack([shares, np.subtract(1, shares)]), dtype=np.float32)
     return chained(replace(document, evidence=replace(document.evidence, types=types)))
 
 

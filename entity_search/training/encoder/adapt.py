@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -11,7 +10,7 @@ from ...analysis.analyser import Analyser, open_kb
 from ...analysis.evidence import gather_evidence
 from ...analysis.model import Model
 from ...encoder.runtime import Encoder
-from ...mentions.spans import clashes
+from ...mentions._draft import clashes
 from ...spacy_io.tokenizer import retokenize
 from ...text.document import Document, Mention, in_order
 from ..schemes import has_chains
@@ -53,13 +52,13 @@ def _filled_in(gold: Document, found: Document) -> Document:
             holding.setdefault(i, []).append(mention)
     own, replaced = [], set[Mention]()
     for span in gold.mentions:
-        words, bounds = range(span.start, span.end), np.array([span.start, span.end])
+        words = range(span.start, span.end)
         touched = in_order({m for i in words for m in holding.get(i, ())} - replaced)
         same = [m for m in touched if m.head in words]
         entity = max(same, key=lambda m: m.end - m.start).entity if same else f"own {span.entity}"
         own.append(replace(span, entity=entity))
         replaced.update(
-            m for m in touched if m in same or clashes(np.array([m.start, m.end]), bounds)
+            m for m in touched if m in same or clashes(m.start, m.end, span.start, span.end)
         )
     return replace(gold, mentions=in_order([m for m in found.mentions if m not in replaced] + own))
 

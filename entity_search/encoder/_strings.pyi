@@ -1,0 +1,3 @@
+from ..text.arrays import Ints
+
+def mention_strings(words: list[str], lower: list[str], spans: Ints, n_words: int) -> Ints: ...
