@@ -11,6 +11,7 @@ from pathlib import Path
 import typer
 
 from entity_search.analysis.model import Model
+from shipped_models.doubts import most_doubtful
 from shipped_models.label_files import label
 from shipped_models.unlabelled import Passages
 
@@ -18,10 +19,11 @@ from shipped_models.unlabelled import Passages
 def main(corpora: Path, threads: int = 2, work: Path = Path("build/training")) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("shipped_models").setLevel(logging.INFO)
-    teacher = Model.load("large").encoder
-    assert teacher is not None
+    teacher, student = Model.load("large").encoder, Model.load("fast").encoder
+    assert teacher is not None and student is not None
     passages = Passages.read(corpora)
-    for part in (passages.held_back, passages.taught):  # any first part of the latter will serve
+    doubted = most_doubtful(passages.excerpts, student, threads)
+    for part in (passages.held_back, doubted, passages.taught):  # any start of the last will serve
         label(part, teacher, work, threads)
 
 

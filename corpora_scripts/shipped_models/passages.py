@@ -17,6 +17,7 @@ from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.text.document import Document, Mention, in_order
 
 _LENGTHS = (1600, 1600, 3400)  # in characters
+_EXCERPT_LENGTHS = (250, 350, 450)
 _MAX_LENGTH = 7000  # of a passage that has no end of a sentence to cut it at
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!?])\s+(?=[A-Z])|\n\s*\n")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
@@ -57,6 +58,10 @@ class Passage(NamedTuple):
         paragraph = self.part(*random.choices(paragraphs, weights)[0])
         ends = [*_ends(_SENTENCE_END, paragraph.text), len(paragraph.text)]
         return paragraph.part(0, random.choice(ends[:3]))
+
+    def excerpts(self, random: Random) -> list["Passage"]:
+        """All of it, in runs of about three sentences."""
+        return _cut(self, random, _EXCERPT_LENGTHS)
 
     def document(self) -> Document:
         """Its prose, as the component would read it."""
@@ -122,13 +127,13 @@ def _whole(document: Document) -> Passage:
     return Passage(document.id, document.text, marks)
 
 
-def _cut(whole: Passage, random: Random) -> list[Passage]:
+def _cut(whole: Passage, random: Random, lengths: Sequence[int] = _LENGTHS) -> list[Passage]:
     """At the ends of sentences, or of Markdown's paragraphs."""
-    cuts, length = [0], random.choice(_LENGTHS)
+    cuts, length = [0], random.choice(lengths)
     for end in _ends(_PARAGRAPH_END if whole.markup else _SENTENCE_END, whole.text):
         if end - cuts[-1] > length and len(whole.text) - end > length / 3:
             cuts.append(end)
-            length = random.choice(_LENGTHS)
+            length = random.choice(lengths)
     return [
         whole.part(start, end)._replace(id=f"{whole.id}:{number}")
         for number, (start, end) in enumerate(pairwise([*cuts, len(whole.text)]))

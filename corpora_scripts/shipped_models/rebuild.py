@@ -16,6 +16,7 @@ from entity_search.encoder.runtime import Encoder
 from entity_search.files.outputs import replacing, write_files
 from entity_search.linking.linker import Linker
 
+from .doubts import most_doubtful
 from .hard_cases import excerpts, lookalikes
 from .label_files import labelled, version
 from .labelled import Labelled
@@ -95,6 +96,13 @@ class Rebuild:
         stories = wire_stories(passages, self.data.redocred, Random(0))
         return self.labels(passages) + self.labels(stories)
 
+    @cached_property
+    def doubted(self) -> list[Taught]:
+        """Only a student that has been taught can have doubts."""
+        if not self.start:
+            return []
+        return self.labels(most_doubtful(self.passages.excerpts, self.starting_encoder("fast"), 2))
+
     def held_back(self) -> HeldBack:
         passages = self.passages.held_back
         documents = filter(len, (passage.document() for passage in passages))
@@ -119,5 +127,5 @@ class Rebuild:
             student = Student.new(self.data, self.encoder("large"))
         else:
             student = Student.cut_from(self.encoder("accurate"), self.data)
-        course = courses(self.data, self.taught, self.n_epochs[name], self.length)
+        course = courses(self.data, self.taught, self.doubted, self.n_epochs[name], self.length)
         return teach(student, name, course, self.data, checkpoint)

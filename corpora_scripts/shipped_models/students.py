@@ -90,7 +90,11 @@ def _settings(name: str, goes_on: bool) -> LongRun:
 
 
 def courses(
-    data: Labelled, taught: Sequence[Taught], n_epochs: float, length: float
+    data: Labelled,
+    taught: Sequence[Taught],
+    doubted: Sequence[Taught],
+    n_epochs: float,
+    length: float,
 ) -> list[Corpus]:
     """A student ends on gold. TNE's is not here: its chains are in the teacher's labels."""
     random = Random(0)
@@ -98,6 +102,7 @@ def courses(
     varied = [x for _ in range(ceil(n_epochs)) for x in variations(taught, random)]
     return [
         Corpus(taught, n_epochs * length, end=0.97),
+        Corpus(doubted, 2 * n_epochs * length, end=0.99),
         Corpus(varied, length, start=0.1, end=0.97),
         Corpus(data.gum, 4 * gold, start=0.4),
         Corpus(data.litbank, 1.5 * gold, start=0.3, end=0.97),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from entity_search.english.lexicon import PRONOUNS
 
+from .doubts import may_be_doubtful
 from .passages import Passage, linked_passages, texts_of
 
 
@@ -24,11 +25,11 @@ QUOTAS = {
     "articles": Quota(490, 50),
     "messages": Quota(170, 20),
     "calls": Quota(380, 25),
-    "news": Quota(1200, 20),
-    "linked-wikipedia": Quota(2400, 60),
-    "linked-news": Quota(400, 15),
+    "news": Quota(600, 20),
+    "linked-wikipedia": Quota(1100, 60),
+    "linked-news": Quota(250, 15),
     "tne": Quota(500, 30),
-    "gap": Quota(100, 0),  # the students learn its gold
+    "gap": Quota(40, 0),  # the students learn its gold
     "novels": Quota(320, 45),
     "mixed": Quota(200, 25),
     "reports": Quota(100, 10),
@@ -37,20 +38,23 @@ QUOTAS = {
     "speeches": Quota(40, 5),
     "chats": Quota(30, 5),
 }
+_EXCERPTED = ("linked-wikipedia", "linked-news", "tne", "articles", "novels", "mixed", "reports")
 _SHORT_SHARE = 0.3  # of the passages also give a text of one to three sentences
 _N_JOINED = 3  # passages in a held-back document: the searches must learn from long chains too
 _THIRD_PERSON = {word for word, pronoun in PRONOUNS.items() if pronoun.person == 3}
 
 
 class Passages(NamedTuple):
-    """Each is shuffled, so that any first part of it has every source."""
+    """Any first part of each has every source."""
 
-    taught: list[Passage]
+    taught: list[Passage]  # those that teach most come first
     held_back: list[Passage]  # no student sees any part of their texts
+    excerpts: list[Passage]  # of the other texts, to be taught if a student has doubts about them
 
     @classmethod
     def read(cls, root: Path) -> "Passages":
-        passages = cls([], [])
+        passages = cls([], [], [])
+        ranked: list[tuple[float, Passage]] = []  # by the share of their source that comes before
         for source, quota in QUOTAS.items():
             random = Random(source)
             texts = list(texts_of(root, source, random))
@@ -62,10 +66,15 @@ class Passages(NamedTuple):
                 spare = texts
             passages.held_back.extend(_taken_out(spare, 1000 * quota.held_back))
             taught = _best([x for text in texts for x in text], 1000 * quota.taught, random)
-            short = [x.opening(random) for x in taught if random.random() < _SHORT_SHARE]
-            passages.taught.extend(taught + short)
-        for part in passages:
-            Random(0).shuffle(part)
+            for rank, passage in enumerate(taught):
+                short = [passage.opening(random)] if random.random() < _SHORT_SHARE else []
+                ranked += ((rank / len(taught), x) for x in (passage, *short))
+            if source in _EXCERPTED:
+                excerpts = (x for text in texts for each in text for x in each.excerpts(random))
+                passages.excerpts.extend(filter(may_be_doubtful, excerpts))
+        passages.taught.extend(passage for _, passage in sorted(ranked, key=lambda x: x[0]))
+        Random(0).shuffle(passages.held_back)
+        Random(0).shuffle(passages.excerpts)
         return passages
 
 

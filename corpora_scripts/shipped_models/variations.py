@@ -13,6 +13,7 @@ from .rare_names import rare_name_words
 from .soft_labels import Taught
 from .varied_names import (
     another_bearer,
+    defined_term,
     lower_case_product,
     namesakes,
     partnership,
@@ -22,7 +23,7 @@ from .varied_pronouns import narrator, singular_they
 
 _CHANGES = (
     *(namesakes, towns_of_one_name, another_bearer, partnership, lower_case_product),
-    *(singular_they, narrator),
+    *(defined_term, singular_they, narrator),
 )
 _SHARE = 0.015  # of the examples, at most, for each change, and as many tables
 _MAX_WORDS = 450

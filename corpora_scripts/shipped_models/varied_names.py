@@ -18,6 +18,11 @@ _QUALIFIERS = {  # two of a row make two names of one
     "ORGANIZATION": ["{} Holdings|{} Capital|{} Foundation", "{} Europe|{} Asia|{} America"],
     "PERSON": ["{} Jr.|{} Sr.", "{} II|{} III"],
 }
+_PARTIES = "Borrower Buyer Client Contractor Guarantor Landlord Licensee Owner Seller Tenant"
+_TERMS = {
+    "PERSON": f"{_PARTIES} Author Consultant Employee Executive Participant Patient".split(),
+    "ORGANIZATION": f"{_PARTIES} Company Customer Employer Lender Provider Supplier Vendor".split(),
+}
 _THINGS = ("OBJECT", "ABSTRACT", "EVENT")
 
 
@@ -80,12 +85,40 @@ def another_bearer(draft: Draft, rare: Sequence[str], random: Random) -> bool:
 
 
 def partnership(draft: Draft, rare: Sequence[str], random: Random) -> bool:
-    """A firm is named for two people."""
-    firms = [x for x in _named(draft, "ORGANIZATION") if not _has_article(draft, x)]
-    if not firms:
+    """A firm is named for two people, or a place for its two parts."""
+    wholes = [x for x in _named(draft, "ORGANIZATION", "PLACE") if not _has_article(draft, x)]
+    with_a_pronoun = [x for x in wholes if any(y.anchor.tag.startswith("PRP") for y in x)]
+    if not wholes:
         return False
-    one, two = random.sample(rare, 2)
-    _rename(draft, random.choice(firms), f"{one} {random.choice(['and', '&'])} {two}")
+    phrases = random.choice(with_a_pronoun or wholes)
+    joint = "and" if phrases[0].type == "PLACE" else random.choice(["and", "&"])
+    _rename(draft, phrases, f" {joint} ".join(random.sample(rare, 2)))
+    return True
+
+
+def defined_term(draft: Draft, rare: Sequence[str], random: Random) -> bool:
+    """As in a contract, a party is given a role in brackets, and goes by that from then on."""
+    parties = [
+        phrases
+        for phrases in _named(draft, *_TERMS)
+        if draft.name_of(phrases[0])
+        and any(map(draft.name_of, phrases[1:]))
+        and _has_plain_names(draft, phrases)
+    ]
+    if not parties:
+        return False
+    first, *later = random.choice(parties)
+    term, article = random.choice(_TERMS[first.type]), random.choice([[], ["the"]])
+    for phrase in (x for x in later if x in draft.phrases and draft.name_of(x)):
+        draft.replace(phrase, draft.name_of(phrase), [Word(term, "NN")])
+        if article:
+            draft.extend(phrase, before=[Word("The" if phrase.first.opens_sentence else "the")])
+    lead = [Word(text) for text in (*random.choice([[], [], ["hereinafter"]]), *article, '"')]
+    lead[0].gap = JOINED
+    role, closing = Word(term, "NN", gap=JOINED), [Word(text, gap=JOINED) for text in '")']
+    end = draft.words.index(first.last) + 1
+    draft.words[end:end] = [Word("("), *lead, role, *closing]
+    draft.phrases.append(Phrase(role, role, role, first.entity, first.type))
     return True
 
 

@@ -10,6 +10,7 @@ from shipped_models.labelling import model_labelled
 from shipped_models.variations import table
 from shipped_models.varied_names import (
     another_bearer,
+    defined_term,
     lower_case_product,
     namesakes,
     partnership,
@@ -83,6 +84,13 @@ def test_namesakes_share_a_stem_and_stay_apart(teacher):
     (one, one_again), (two, two_again) = chains[1:]
     assert one == one_again != two == two_again
     assert len(set(one.split()) & set(two.split())) == 1
+
+
+def test_a_party_goes_by_its_defined_term(teacher):
+    text, chains = varied(teacher, defined_term, "Orla Venn rents a flat. Venn pays her bills.")
+    term = chains[0][1]
+    assert text.startswith("Orla Venn (") and f'"{term}") rents a flat.' in text
+    assert chains[0][2].endswith(term) and chains[0][3] == "her" and text.count("Venn") == 1
 
 
 def test_a_partnership_is_one_mention(teacher):
