@@ -5,7 +5,7 @@
 Each input goes the whole way: words, entities, resolved text, CoNLL-U and the viewer's page.
 Markdown is also read from a Doc and written on it, which splits its tokens.
 The last column leaves out the encoder, whose time is always linear and would hide the rest. It
-is higher where the small input is under the search's bounds, such as 64 clusters.
+is higher where the small input is under the search's bounds, such as 32 clusters.
 """
 
 import time

@@ -14,7 +14,7 @@ from entity_search.training.confidence import joined, labelled_paths, regression
 from entity_search.training.search_spaces import SearchSpace
 
 _KINDS = ("is_he_or_she", "is_it", "is_they", "is_name", "is_nominal")
-_OFFSETS = dict.fromkeys(("bias", *_KINDS, "has_name", "same_name"), 0.0)
+_OFFSETS = dict.fromkeys(("bias", *_KINDS, "has_name", "same_name", "same_head"), 0.0)
 _OFFSETS["acts_on_itself"] = PRIOR["acts_on_itself"]
 _RISING = """
     least_share path_shares least_mass path_masses own_share same_head shares_a_name_word same_name

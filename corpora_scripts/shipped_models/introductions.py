@@ -16,7 +16,6 @@ from entity_search.encoder.name_labels import OUTSIDE
 from entity_search.layout.tokens import laid_out
 from entity_search.text.arrays import Bools, Ints
 from entity_search.text.document import Mention
-from entity_search.training.encoder.augment import common_words
 
 from .rare_names import rare_name_words
 from .soft_labels import Taught
@@ -36,7 +35,7 @@ class _Found(NamedTuple):
 
 def introductions(examples: Sequence[Taught], random: Random) -> list[Taught]:
     """A name meets its first pronoun. People and firms draw on the same unknown words."""
-    rare = rare_name_words(examples, common_words(examples))
+    rare = rare_name_words(examples)
     words = [word for type in _TYPES for word in rare[type]]
     found = [each for example in examples for each in _introduced(example)]
     firms, people = ([x for x in found if x.name.type == type] for type in _TYPES)

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from entity_search.encoder.name_labels import BEGINS, CONTINUES
+from entity_search.english.lexicon import TITLES
 from entity_search.training.encoder.augment import Augmenter
 from entity_search.training.encoder.examples import EncoderExample
 
@@ -21,7 +22,7 @@ class RenamingAugmenter(Augmenter):
 
     def __init__(self, examples: Sequence[EncoderExample]) -> None:
         super().__init__(examples)
-        self.rare_words = rare_name_words(examples, self.common)
+        self.common, self.rare_words = _common_words(examples), rare_name_words(examples)
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         if not isinstance(example, Taught):
@@ -44,14 +45,18 @@ class RenamingAugmenter(Augmenter):
         return replace(example, tokens=replace(example.tokens, words=words))
 
 
-def rare_name_words(examples: Sequence[EncoderExample], common: set[str]) -> dict[str, list[str]]:
+def rare_name_words(examples: Sequence[EncoderExample]) -> dict[str, list[str]]:
     """By type. Rare in all the text: one Mr. Rome does not make Rome an unknown surname."""
     counts = Counter(word for example in examples for word in example.tokens.words)
-    rare = {}
+    common, rare = _common_words(examples), {}
     for type in ("PERSON", "ORGANIZATION"):
         words = {word for x in examples if isinstance(x, Taught) for word in _name_words(x, type)}
         rare[type] = sorted(x for x in words if counts[x] <= 2 and x.lower() not in common)
     return rare
+
+
+def _common_words(examples: Sequence[EncoderExample]) -> set[str]:
+    return {word for x in examples for word in x.tokens.words if word.islower()} | TITLES
 
 
 def _name_words(example: Taught, type: str) -> list[str]:

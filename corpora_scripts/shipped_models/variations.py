@@ -5,7 +5,6 @@ from itertools import islice
 from random import Random
 
 from entity_search.text.tokens import JOINED, PARAGRAPH, SPACE
-from entity_search.training.encoder.augment import common_words
 from entity_search.training.encoder.examples import EncoderExample
 
 from .drafts import Draft, Phrase, Word, name_words
@@ -46,7 +45,7 @@ def variations(examples: Sequence[Taught], random: Random) -> list[EncoderExampl
 def changed(
     examples: Sequence[Taught], changes: Sequence[Change], n_each: int, random: Random
 ) -> list[Draft]:
-    rare = rare_name_words(examples, common_words(examples))["PERSON"]
+    rare = rare_name_words(examples)["PERSON"]
     short = [example for example in examples if len(example.tokens) <= _MAX_WORDS]
     drafts: list[Draft] = []
     for change in changes if len(rare) > 1 else ():

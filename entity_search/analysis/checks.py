@@ -32,8 +32,10 @@ def check_classifiers(
     classifiers: Classifiers, types: Sequence[str], encoder: Encoder | None
 ) -> None:
     by_words, finder = classifiers.by_words, classifiers.finder
-    _check_classifier(by_words, len(by_words.biases) if finder else len(types))
-    _require(len(by_words.vocabulary) == len(by_words.weights), "its words")
+    _require(bool(by_words or encoder), "it has nothing to tell types by")
+    if by_words:
+        _check_classifier(by_words, len(by_words.biases) if finder else len(types))
+        _require(len(by_words.vocabulary) == len(by_words.weights), "its words")
     if finder:
         n_classes = len(types) if finder.scheme.is_typed else 1
         _require(encoder is not None and len(finder.is_term) == n_classes, "its span finder")

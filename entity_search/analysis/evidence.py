@@ -118,7 +118,7 @@ def _evidence_of(reading: Reading, pairs: Pairs) -> Evidence:
 class Classifiers:
     """What a corpus teaches about single mentions."""
 
-    by_words: Classifier  # the type; the trees' semantic class
+    by_words: Classifier | None = None  # the type, without an encoder; the trees' semantic class
     by_vectors: Classifier | None = None  # the type, where the corpus's are not the encoder's
     wanted: Classifier | None = None  # whether the corpus marks such a mention
     finder: SpanFinder | None = None  # where the corpus's spans are not the encoder's
@@ -128,10 +128,12 @@ class Classifiers:
 
         With `keeps_names`, a name is as sure as the encoder is, though the corpus marks none such.
         """
-        by_words = self.by_words.of_strings(evidence.word_features())
-        types = evidence.types if evidence.types.shape[1] else by_words
+        classes = evidence.types
+        if self.by_words:
+            classes = self.by_words.of_strings(evidence.word_features())
+        types = evidence.types if evidence.types.shape[1] else classes
         profiles, confidences = evidence.profiles.copy(), evidence.mentions.confidences
-        profiles["category"] = by_words.argmax(1)
+        profiles["category"] = classes.argmax(1)
         if self.by_vectors:
             types = self.by_vectors.of_rows(evidence.vector_features())
         if self.wanted and not evidence.is_given:

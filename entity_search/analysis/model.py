@@ -149,7 +149,7 @@ class Model:
         return cls(
             Encoder(encoder_files, label) if encoder_files else None,
             Classifiers(
-                Classifier.from_arrays(parts["by_words"]),
+                optional(Classifier, "by_words"),
                 optional(Classifier, "by_vectors"),
                 optional(Classifier, "wanted"),
                 optional(SpanFinder, "finder"),

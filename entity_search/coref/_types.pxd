@@ -77,7 +77,7 @@ cdef struct Profile:
     int governor
     int subject  # the head that it is predicated of
     int apposed  # the head that it is in apposition to
-    int category  # semantic class, from the words alone
+    int category  # semantic class: its likeliest type
     int head_string
     int string
     int acronym

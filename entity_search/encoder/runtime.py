@@ -24,7 +24,7 @@ from .windows import MAX_PIECES, BytePairWindower, Window, Windower
 
 MENTION_WIDTH = 256  # of a mention's vector, before those of its spelling
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
-_BLOCK = 96  # mentions whose antecedents are scored in one call
+_BLOCK = 160  # mentions whose antecedents are scored in one call
 _N_RECENT = 320  # earlier mentions that a block sees, besides those found by their head
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..text.arrays import Ints, changes, ints
-from ..text.tokens import JOINED, PARAGRAPH, Tokens
+from ..text.tokens import JOINED, PARAGRAPH, Tokens, per_spelling
 
 MAX_PIECES = 256  # in a window, with its two markers
 N_SHAPES = 1 + 4 * 3 * 3 + 1  # markers; letter case x gap x turn; later pieces of a word
 _LEAD_IN_SHAPE = 1  # that of a full stop after a word
 _MAX_WORD_PIECES = 8
 _MAX_WORD_CHARACTERS = 64
+_STOPS, _PAUSES, _CLOSING_MARKS = map(frozenset, (".?!", ",;:", "\"')]"))
+_CUT_MARKS = _STOPS | _PAUSES | _CLOSING_MARKS
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,20 @@ class Windower:
 
     def __call__(self, tokens: Tokens, size: int | None = None) -> Iterator[Window]:
         """Windows of at most `size` pieces that cover the text without overlap."""
-        words = self._spell(tokens)
-        offsets = np.cumsum([0, *(len(word.pieces) for word in words)])
-        n_leading = ints(word.n_leading for word in words)
+        if not len(tokens):
+            return
+        spelled, cases, n_leading = zip(*self._spell(tokens), strict=True)
+        offsets = ints(accumulate(map(len, spelled), initial=0))
         turns = np.where(tokens.speakers < 0, 0, 1 + changes(tokens.speakers))
-        shapes = 1 + ints(word.case for word in words) * 9 + tokens.gaps * 3 + turns
+        shapes = 1 + ints(cases) * 9 + tokens.gaps * 3 + turns
         start, room = 0, (size or self.size) - 2
         merits = _cut_merits(tokens, turns == 2) if offsets[-1] > room else tokens.gaps
         opening = [self._open, *self._lead_in] if offsets[-1] < room else [self._open]
         while start < len(tokens):
             end = _window_end(offsets, merits, start, room)
-            inner = chain.from_iterable(word.pieces for word in words[start:end])
-            pieces = ints(chain(opening, inner, [self._close]))
-            bounds = (offsets[start : end + 1] - offsets[start] + len(opening)).astype(np.int32)
-            firsts = bounds[:-1] + n_leading[start:end]
+            pieces = ints(chain(opening, *spelled[start:end], [self._close]))
+            bounds = offsets[start : end + 1] + (len(opening) - int(offsets[start]))
+            firsts = bounds[:-1] + ints(n_leading[start:end])
             piece_shapes = np.full(len(pieces), N_SHAPES - 1, np.int32)
             piece_shapes[[0, -1]] = 0
             piece_shapes[1 : len(opening)] = _LEAD_IN_SHAPE
@@ -72,7 +74,7 @@ class Windower:
             start = end
 
     def _spell(self, tokens: Tokens) -> list[_Word]:
-        return [self._word(word[:_MAX_WORD_CHARACTERS]) for word in tokens.words]
+        return per_spelling(lambda word: self._word(word[:_MAX_WORD_CHARACTERS]), tokens.words)
 
     def _encode(self, text: str) -> tuple[int, ...]:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -105,13 +107,13 @@ class BytePairWindower(Windower):
 
 def _cut_merits(tokens: Tokens, new_speaker: np.ndarray) -> np.ndarray:
     """How safe a cut before each word is. Sentence boundaries are not known yet."""
-    merits = (tokens.gaps != JOINED).astype(np.int8)
-    words = tokens.words
-    for i in np.flatnonzero(merits[1:]).tolist():
-        last = words[i - 1] if i and words[i] in ('"', "'", ")", "]") else words[i]
-        if last in (".", "?", "!"):
+    is_spaced, words = tokens.gaps != JOINED, tokens.words
+    merits = is_spaced.astype(np.int8)
+    for i in compress(range(len(words) - 1), map(_CUT_MARKS.__contains__, words)):
+        last = words[i - 1] if i and words[i] in _CLOSING_MARKS else words[i]
+        if is_spaced[i + 1] and last in _STOPS:
             merits[i + 1] = 3 if words[i + 1][:1].islower() else 4
-        elif last in (",", ";", ":"):
+        elif is_spaced[i + 1] and last in _PAUSES:
             merits[i + 1] = 2
     merits[(tokens.gaps == PARAGRAPH) | new_speaker] = 4
     return merits

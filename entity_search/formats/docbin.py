@@ -16,7 +16,7 @@ from ..files.endings import stem
 from ..files.json_lines import check_depth, json_line
 from ..files.opening import open_bytes
 from ..spacy_io import KEY
-from ..spacy_io.reading import read_doc, read_record, word_tokens
+from ..spacy_io.reading import read_doc, read_record
 from ..spacy_io.record import CLUSTER_KEY, record_of, refuse_joined
 from ..spacy_io.writing import write_doc
 from ..text.document import Document, Mention, in_order, speaker_turns
@@ -105,8 +105,8 @@ def _doc(document: Document, vocab: Vocab) -> Doc:
     mentions = in_order(document.mentions)
     headed = [replace(mention, head=document.head(mention)) for mention in mentions]
     write_doc(doc, replace(document, mentions=headed))
-    tokens = word_tokens(doc)
     if turns := speaker_turns(document):
+        tokens = [token.i for token in doc if not token.is_space]
         doc.spans["speakers"] = [
             Span(doc, tokens[start], tokens[end - 1] + 1, name) for start, end, name in turns
         ]

@@ -21,13 +21,15 @@ def tokens_of(document: Document, paragraph_starts: Iterable[int] = ()) -> Token
     words = per_spelling(plain, document.words)
     for i in document.literals:
         words[i] = words[i].strip("` ") or "`"
-    gaps = ints(_gap(text[end:start]) for end, start in zip([0, *ends], starts, strict=False))
+    spaces = [text[end:start] for end, start in zip([0, *ends], starts, strict=False)]
+    gaps = ints(per_spelling(_gap, spaces))
     line_starts = [bisect_left(starts, start) for start in meant_line_starts(text)]
     gaps[[i for i in (0, *line_starts, *paragraph_starts) if i < len(words)]] = PARAGRAPH
     speakers = document.speakers or word_speakers(document.turns or (), len(document))
     names = tuple(dict.fromkeys(filter(None, speakers)))
     numbers = {name: number for number, name in enumerate(names)}
-    return laid_out(words, gaps, ints(numbers.get(name, -1) for name in speakers), names)
+    numbered = ints(numbers.get(x, -1) for x in speakers) if names else np.full_like(gaps, -1)
+    return laid_out(words, gaps, numbered, names)
 
 
 def laid_out(

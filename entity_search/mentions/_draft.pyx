@@ -163,7 +163,7 @@ cdef class Draft:
         self.spans = kept
 
     def pair_marks(self, list marks):
-        """A lone quotation mark at a span's edge is left out; one inside it brings the other, if
+        """A lone mark at a span's edge is left out; one inside it brings the other, if
         that is next. All stay as they are if any would then clash.
 
         `marks` has the place of each pair's two, and the end of its words.

@@ -142,9 +142,16 @@ class Proposer:
 
 
 def paired_marks(tokens: Tokens) -> Ints:
-    """For each closed pair of quotation marks, in order: their places, and the end of its words."""
-    pairs = sorted((x.start, x.end - 1) for x in tokens.quoted if x.is_closed)
-    rows = [(first, last, last - (tokens.words[last - 1] in (",", "."))) for first, last in pairs]
+    """For each closed pair of quotation marks or brackets, in order: their places, and the end of
+    its words."""
+    words, opened = tokens.words, []
+    pairs = [(x.start, x.end - 1) for x in tokens.quoted if x.is_closed]
+    for i in [i for i, word in enumerate(words) if word in ("(", ")")]:
+        if words[i] == "(":
+            opened.append(i)
+        elif opened:
+            pairs.append((opened.pop(), i))
+    rows = [(first, last, last - (words[last - 1] in (",", "."))) for first, last in sorted(pairs)]
     return np.array(rows, np.int32).reshape(-1, 3)
 
 

@@ -1,8 +1,6 @@
 """The terms that a contract or a press release defines: Holt Kilns Ltd (the "Supplier")."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..english.lexicon import LOWER_LEGAL_FORMS
 from ..text.tokens import Tokens
@@ -15,15 +13,12 @@ _LEAD = re.compile(
 _FIRMS = LOWER_LEGAL_FORMS | {"company", "corporation"}
 
 
-class DefinedTerm(NamedTuple):
-    bracket: int  # the word that opens the definition, just after what is defined
-    start: int  # the term, without its marks
-    end: int
+def role_terms(tokens: Tokens) -> set[str]:
+    """The terms that are no short form of the name before them, as "Holt" would be.
 
-
-def defined_terms(tokens: Tokens) -> Iterator[DefinedTerm]:
-    """A term needs words that lead to it, or a firm before it. Orla Venn ("Clay") names a film."""
-    words = tokens.lower
+    A term needs words that lead to it, or a firm before it. Orla Venn ("Clay") names a film.
+    """
+    words, terms = tokens.lower, set()
     for quoted in tokens.quoted:
         has_article = tokens.words[quoted.start + 1 : quoted.start + 2] == ["the"]
         start, end = quoted.start + 1 + has_article, quoted.end - 1
@@ -32,18 +27,10 @@ def defined_terms(tokens: Tokens) -> Iterator[DefinedTerm]:
             continue
         nearby = range(quoted.start - 1, max(quoted.start - _MAX_WORDS - 2, 0), -1)
         bracket = next((i for i in nearby if words[i] == "("), None)
-        if bracket is None:
+        if not bracket or tokens.words[start] in tokens.words[max(bracket - _REACH, 0) : bracket]:
             continue
         lead = " ".join(words[bracket + 1 : quoted.start])
         follows_a_firm = any(w.rstrip(".") in _FIRMS for w in words[max(bracket - 2, 0) : bracket])
         if _LEAD.fullmatch(lead) and (lead or has_article or follows_a_firm):
-            yield DefinedTerm(bracket, start, end)
-
-
-def role_terms(tokens: Tokens) -> set[str]:
-    """The terms that are no short form of the name before them, as "Holt" would be."""
-    return {
-        tokens.text(start, end)
-        for bracket, start, end in defined_terms(tokens)
-        if tokens.words[start] not in tokens.words[max(bracket - _REACH, 0) : bracket]
-    }
+            terms.add(tokens.text(start, end))
+    return terms

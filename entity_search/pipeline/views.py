@@ -10,8 +10,8 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from ..names.display import Names
 from ..spacy_io.ents import own_mention
 from ..spacy_io.reading import link_details
-from ..spacy_io.record import mended_record, record_offsets, required_record
-from ..spacy_io.stored_spans import covering, stored_spans
+from ..spacy_io.record import Record, mended_record, required_record
+from ..spacy_io.stored_spans import covering
 from ..text.document import LinkDetails, main_rank
 
 
@@ -72,9 +72,9 @@ class _Index:
     Mentions are found by their characters, which outlast any retokenising.
     """
 
-    def __init__(self, group: SpanGroup) -> None:
+    def __init__(self, record: Record) -> None:
+        group, self._spans, self._offsets = *record, record.offsets
         self.attrs, self.n_spans, self.n_tokens = group.attrs, len(group), len(group.doc)
-        self._spans, self._offsets = stored_spans(group), record_offsets(group)
         self._ids = [group.doc.vocab.strings[span.id] for span in self._spans]
         self._names: Names | None = None
         self.members: dict[str, list[int]] = {}
@@ -126,8 +126,8 @@ _INDICES: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()
 def _record(doc: Doc) -> tuple[SpanGroup, _Index]:
     group = required_record(doc)
     if doc not in _INDICES or not _INDICES[doc].is_of(group):
-        group = mended_record(doc)
-        _INDICES[doc] = _Index(group)
+        record = mended_record(doc)
+        group, _INDICES[doc] = record.group, _Index(record)
     return group, _INDICES[doc]
 
 

@@ -1,13 +1,16 @@
 """Read a Doc: its words as input, or our record on it."""
 
-import numpy as np
-from spacy.tokens import Doc, Span, SpanGroup
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from ..text.document import Document, Ent, LinkDetails, Mention, Quotation, word_speakers
 from . import KEY, KNOWN_KEY
 from .ents import upstream_ents
-from .record import mended_record, record_of, record_offsets, refuse_others_groups
+from .record import Record, mended_record, record_of, refuse_others_groups
 from .sentences import has_our_sentences, sentence_offsets
 from .tokenizer import doc_words, retokenize, with_hidden_words
 
@@ -19,11 +22,6 @@ PER_MENTION = {  # the key in the record's attrs, by the field of a Mention
     "entity_confidence": "entity_confidences",
     "clausal": "clausal",
 }
-
-
-def word_tokens(doc: Doc) -> list[int]:
-    """The token of each word: white-space tokens are no words."""
-    return np.flatnonzero(doc.to_array("IS_SPACE") == 0).tolist()
 
 
 def read_input(doc: Doc, given_mentions: str | None, markup: str) -> Document:
@@ -44,16 +42,16 @@ def read_input(doc: Doc, given_mentions: str | None, markup: str) -> Document:
 
 def read_doc(doc: Doc, mentions_key: str | None = None, id: str = "") -> Document:
     """The words, speakers and parse of `doc`, with the span group `mentions_key` as mentions."""
-    document, indices = doc_words(doc, id), word_tokens(doc)
+    document = doc_words(doc, id)
     if doc.spans.get("speakers"):
         spans = doc.spans["speakers"]
         turns = ((*document.words_at(x.start_char, x.end_char), x.label_) for x in spans)
         document.speakers = word_speakers(turns, len(document))
     if doc.has_annotation("TAG"):
-        document.tags = [doc[i].tag_ for i in indices]
+        document.tags = [token.tag_ for token in doc if not token.is_space]
     if doc.has_annotation("DEP"):
-        tokens = [doc[i] for i in indices]
-        positions = {token: position for position, token in enumerate(indices)}
+        tokens = [token for token in doc if not token.is_space]
+        positions = {token.i: position for position, token in enumerate(tokens)}
         document.deps = [token.dep_ for token in tokens]
         document.governors = [positions.get(t.head.i, i) for i, t in enumerate(tokens)]
     document.sentence_starts = document.sentences_at(sentence_offsets(doc))
@@ -66,12 +64,12 @@ def read_doc(doc: Doc, mentions_key: str | None = None, id: str = "") -> Documen
 
 def read_record(doc: Doc, id: str = "") -> Document:
     """`doc` with what the component found, on the words that it read."""
-    group = mended_record(doc)
-    document, attrs = read_doc(doc, None, id), group.attrs
+    record = mended_record(doc)
+    document, attrs = read_doc(doc, None, id), record.group.attrs
     words = Document(id, document.text, list(attrs["word_starts"]), list(attrs["word_ends"]))
     if (words.starts, words.ends) != (document.starts, document.ends):
         document = retokenize(document, words)
-    _add_mentions(document, group)
+    _add_mentions(document, record)
     document.links = {entity: link_details(link) for entity, link in attrs["links"].items()}
     document.quotations = [
         Quotation(*document.words_at(start, end), speaker, confidence)
@@ -123,17 +121,18 @@ def _mention(document: Document, span: Span, head: int | None, entity: str, key:
     return Mention(start, end, entity, span.label_, span.kb_id_, head)
 
 
-def _add_mentions(document: Document, record: SpanGroup) -> None:
-    attrs, words_at = record.attrs, document.words_at
+def _add_mentions(document: Document, record: Record) -> None:
+    attrs, words_at = record.group.attrs, document.words_at
+    string: Callable[[int], Any] = cache(record.group.doc.vocab.strings.__getitem__)
     columns = (attrs[key] for key in ("names", *PER_MENTION.values()))
     for span, (start, end, head), name, *values in zip(
-        record, record_offsets(record), *columns, strict=True
+        record.spans, record.offsets, *columns, strict=True
     ):
         mention = Mention(
             *words_at(start, end),
-            span.id_,
-            span.label_,
-            span.kb_id_,
+            string(span.id),
+            string(span.label),
+            string(span.kb_id),
             head=words_at(head, head)[0],
             name=name and words_at(*name),
             **dict(zip(PER_MENTION, values, strict=True)),

@@ -2,18 +2,33 @@
 
 import re
 from itertools import accumulate
+from typing import NamedTuple
 
 from spacy.tokens import Doc, SpanGroup
 
 from ..errors import InputError
 from ..files.storage import check_format
 from . import CLUSTER_PREFIX, KEY, RECORD_FORMAT
-from .stored_spans import are_in_place, covering, stored_spans
+from .stored_spans import StoredSpan, are_in_place, covering, stored_spans
 from .upgrades import upgrade
 
 CLUSTER_KEY = re.compile(rf"{CLUSTER_PREFIX}\d+")
 
-Offsets = tuple[int, int, int]  # a mention's start, end and head, in characters
+
+class Record(NamedTuple):
+    """Reading a group's spans is slow, so they come with it."""
+
+    group: SpanGroup
+    spans: list[StoredSpan]
+
+    @property
+    def offsets(self) -> list[tuple[int, int, int]]:
+        """Each mention's start, end and head in characters, whatever has become of the tokens."""
+        attrs = self.group.attrs
+        if "offsets" in attrs:
+            return [(start, end, head) for start, end, head in attrs["offsets"]]
+        pairs = zip(self.spans, attrs["head_offsets"], strict=True)
+        return [(span.start_char, span.end_char, head) for span, head in pairs]
 
 
 def record_of(doc: Doc) -> SpanGroup | None:
@@ -39,7 +54,7 @@ def required_record(doc: Doc) -> SpanGroup:
     return group
 
 
-def mended_record(doc: Doc) -> SpanGroup:
+def mended_record(doc: Doc) -> Record:
     """Put the record and the clusters back on their text, where retokenising has moved it.
 
     A mention that is now part of a token gets the whole token. Its own characters are kept in
@@ -51,23 +66,16 @@ def mended_record(doc: Doc) -> SpanGroup:
             f"doc.spans[{KEY!r}] was edited, so it no longer fits its attrs; "
             "edit a copy, or run entity_search again"
         )
-    if all(are_in_place(stored_spans(group), doc)):
-        return group
-    offsets = record_offsets(group)
+    record = Record(group, stored_spans(group))
+    if all(are_in_place(record.spans, doc)):
+        return record
+    offsets = record.offsets
     heads = [covering(doc, head, head + 1).start for _, _, head in offsets]
     attrs = group.attrs | {"offsets": [list(each) for each in offsets], "heads": heads}
     for key in own_keys(doc):
         spans = [span.moved(doc) for span in stored_spans(doc.spans[key])]
         doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs if key == KEY else {}, spans=spans)
-    return doc.spans[KEY]
-
-
-def record_offsets(group: SpanGroup) -> list[Offsets]:
-    """Where the mentions are, whatever has become of the tokens."""
-    if "offsets" in group.attrs:
-        return [(start, end, head) for start, end, head in group.attrs["offsets"]]
-    pairs = zip(stored_spans(group), group.attrs["head_offsets"], strict=True)
-    return [(span.start_char, span.end_char, head) for span, head in pairs]
+    return Record(doc.spans[KEY], stored_spans(doc.spans[KEY]))
 
 
 def keys_in_use(doc: Doc) -> list[str]:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ INVISIBLE = (
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', INVISIBLE)
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_Result = TypeVar("_Result")
 
 
 class Quoted(NamedTuple):
@@ -80,7 +81,7 @@ class Tokens:
         return spaced
 
 
-def per_spelling(function: Callable[[str], str], words: list[str]) -> list[str]:
+def per_spelling(function: Callable[[str], _Result], words: list[str]) -> list[_Result]:
     """Like `map`, but equal words share one result, which spares a book much memory."""
     results = {word: function(word) for word in set(words)}
     return list(map(results.__getitem__, words))

@@ -33,8 +33,8 @@ def learn_classifiers(
     finder: SpanFinder | None,
 ) -> tuple[Classifiers, list[AlignedDocument]]:
     """Also classifies the documents, each by classifiers that have not seen it."""
-    labels = [_type_labels(document, types, encoder_types) for document in documents]
-    words = [list(document.evidence.word_features()) for document in documents]
+    labels = [_type_labels(document, types) for document in documents]
+    words = [] if encoder_types else [list(x.evidence.word_features()) for x in documents]
     reads_vectors = encoder_types is not None and finder is None
     needs_types = reads_vectors and types != encoder_types
     is_found = reads_vectors and not documents[0].evidence.is_given
@@ -42,8 +42,9 @@ def learn_classifiers(
 
     def learned_from(kept: Sequence[int]) -> Classifiers:
         known = np.concatenate([labels[i] for i in kept])
-        by_words = _fit_strings([row for i in kept for row in words[i]], known, len(types))
-        by_vectors = wanted = None
+        by_words = by_vectors = wanted = None
+        if words:
+            by_words = _fit_strings([row for i in kept for row in words[i]], known, len(types))
         if needs_types or needs_wanted:
             rows = np.concatenate([documents[i].evidence.vector_features() for i in kept])
         if needs_types:
@@ -66,15 +67,10 @@ def _share_marked(documents: Sequence[AlignedDocument]) -> float:
     return float((marked & sure).sum() / max(sure.sum(), 1))
 
 
-def _type_labels(
-    document: AlignedDocument, types: list[str], encoder_types: list[str] | None
-) -> np.ndarray:
-    """-1 is unknown. A document without types borrows the encoder's, if those are the model's."""
+def _type_labels(document: AlignedDocument, types: list[str]) -> np.ndarray:
+    """-1 is unknown."""
     index = {type: i for i, type in enumerate(types)}
-    labels = ints(index.get(m.type, -1) if m else -1 for m in document.gold_mentions)
-    if types == encoder_types and (labels < 0).all():
-        return document.evidence.types.argmax(1)
-    return labels
+    return ints(index.get(m.type, -1) if m else -1 for m in document.gold_mentions)
 
 
 def _fit_strings(rows: list[list[str]], labels: np.ndarray, n_classes: int) -> Classifier:

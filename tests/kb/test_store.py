@@ -30,6 +30,17 @@ def test_a_name_ranks_by_its_own_counts(kb):
     assert ids(kb, "Venn", limit=1) == ["orla"]
 
 
+def test_a_very_rare_meaning_is_not_a_usual_one_unless_it_is_the_user_s(built):
+    def usual(record):
+        counts = {"Orla_Venn": 500, "Ida_Venn": 6, "Tom_Venn": 2}
+        kb = built([record(id)._replace(aliases=[("Venn", n)]) for id, n in counts.items()])
+        assert len(kb.lookup("Venn")) == 3
+        return [match.entry.id for match in kb.usual_meanings("Venn", 9)]
+
+    assert usual(page_record) == ["Orla_Venn", "Ida_Venn"]
+    assert len(usual(lambda id: Record(id, id))) == 3
+
+
 def test_without_alias_counts_popularity_ranks(built):
     kb = built([Record(str(n), "Venn", count=n) for n in (2, 30, 4)])
     assert ids(kb, "Venn") == ["30", "4", "2"]

@@ -33,6 +33,8 @@ def mended(marked, n_kept=0, heads=None):
         ('We saw "[old" kilns|1] there.', ['"old" kilns']),
         ('We saw "[the ^kiln."|1]', ["the kiln"]),
         ('["The kiln|1] broke," I said.', ["The kiln"]),
+        ("We read [^Venn (2019|1]) again.", ["Venn (2019)"]),
+        ("We left [(the kiln|1] broke) at noon.", ["the kiln"]),
         ('We saw [the "kiln|1] of old" there.', ['the "kiln']),
         ('["[Orla|1] ^Venn|2] left," I said.', ["Orla", "Orla Venn"]),
     ],

@@ -78,6 +78,7 @@ def test_a_bare_her_takes_its_case_from_the_next_word():
         ('[The "new" co-pilot|1] left. [He|1] ran.', ["The co-pilot"]),
         ("[The ^mother-in-law|1] left. [She|1] ran.", ["The mother-in-law"]),
         ("[^One of [the men|2]|1 nominal] left and [he|1] ran.", ["one of the men"]),
+        ("I bought [^one of [those|2]|1 nominal] and sold [it|1].", []),
         ("[The ^Bank of England|1 ORGANIZATION] said [it|1] would.", ["the Bank of England"]),
         ("[She|1] left. Later [a potter|1], [Orla|1], came back.", ["Orla"]),
         ("[Lizzy|1], [Orla Venn|1], [Venn|1] or [Venn|1]: [she|1] came.", ["Orla Venn"]),

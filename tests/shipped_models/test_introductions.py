@@ -68,8 +68,8 @@ def test_as_many_lone_sentences_open_with_no_name():
 def test_a_word_that_is_frequent_outside_such_names_is_not_rare():
     firm, town = taught("[Holt Kilns|1] shut."), taught("We left Holt. Holt is far.")
     town.soft_words.name[:] = np.eye(town.soft_words.name.shape[1])[OUTSIDE]
-    assert rare_name_words([firm], set())["ORGANIZATION"] == ["Holt", "Kilns"]
-    assert rare_name_words([firm, town], set())["ORGANIZATION"] == ["Kilns"]
+    assert rare_name_words([firm])["ORGANIZATION"] == ["Holt", "Kilns"]
+    assert rare_name_words([firm, town])["ORGANIZATION"] == ["Kilns"]
 
 
 def test_an_example_counts_as_renamed_just_if_it_has_other_words():

@@ -68,10 +68,11 @@ def description(phrases: Phrases, mention: Mention) -> str | None:
 
 
 def _whole(phrases: Phrases, mention: Mention) -> str | None:
-    """Unless it is long, or has a pronoun or a mark other than a comma."""
+    """Unless it is long, or has a pronoun, as "one of those" does, or a mark other than a comma."""
     start, end = mention.start, phrases.bare_end(mention)
     for i in range(start, end):
-        if phrases.tag(i) == "PRP" or not (phrases.is_plain(i, i + 1) or phrases.words[i] == ","):
+        is_pronoun = phrases.tag(i) == "PRP" or (phrases.tag(i) == "DT" and i == end - 1)
+        if is_pronoun or not (phrases.is_plain(i, i + 1) or phrases.words[i] == ","):
             return None
     return _copied(phrases, mention, end) if _is_short(phrases, start, end) else None
 

@@ -1,12 +1,13 @@
 """Vary an example, so that the encoder leans on no name, gender, speaker or layout."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 
+from ...english.given_names import FEMININE_NAMES, MASCULINE_NAMES
 from ...english.lexicon import FEMININE, FUNCTION_WORDS, MASCULINE, PRONOUNS, TITLES
 from ...layout.tokens import laid_out
 from ...text.arrays import Ints
@@ -27,34 +28,34 @@ _PAIRS = [
 ]
 _SWAPS = {**{b: a for a, b in _PAIRS}, **{a: b for a, b in _PAIRS}, "ms.": "mr.", "ms": "mr"}
 _TITLE_SWAPS = {"Miss": "Mr."}
+_FAR_MORE = 4  # times as often
+_LISTED = {
+    name.capitalize(): gender
+    for gender, names in ((MASCULINE, MASCULINE_NAMES), (FEMININE, FEMININE_NAMES))
+    for name in names
+}
 _AFTER_OBJECT = FUNCTION_WORDS | {"up", "out", "off", "into", "about", "when", "if", "so", "again"}
 
 
 class Augmenter:
-    """Learns its given names, and their genders, from the training examples."""
+    """Learns more given names, and their genders, from the training examples."""
 
     def __init__(self, examples: Sequence[EncoderExample]) -> None:
-        votes: dict[str, Counter[int]] = {}
-        self.common = common_words(examples)
-        for example in examples:
-            genders = example.genders()
-            for mention in example.mentions:
-                words = example.tokens.words[mention.start : mention.end]
-                gender = genders.get(mention.entity)
-                if gender in (MASCULINE, FEMININE) and len(words) == 2:
-                    if all(word.istitle() and word.isalpha() for word in words):
-                        votes.setdefault(words[0], Counter())[gender] += 1
+        counts = Counter(word for example in examples for word in example.tokens.words)
         self.genders = {
-            name: next(iter(counts))
-            for name, counts in sorted(votes.items())
-            if len(counts) == 1 and name.lower() not in self.common
+            name: gender
+            for name, gender in _given_names(examples)
+            if counts[name] >= _FAR_MORE * counts[name.lower()] and name.lower() not in TITLES
         }
         self.names = [[n for n, g in self.genders.items() if g == gender] for gender in (0, 1)]
+        self._unswappable = _LISTED.keys() - self.genders.keys()  # they are common words too
 
     def __call__(self, example: EncoderExample, random: Random) -> EncoderExample:
         words, gaps, speakers = example.tokens.words, example.tokens.gaps, example.tokens.speakers
         if random.random() < 0.5:
-            words = self._swap(example, random, other_gender=random.random() < 0.6)
+            # Or a "she" would be taught for a Mark, and names would seem to say nothing of gender.
+            other_gender = random.random() < 0.6 and self._unswappable.isdisjoint(words)
+            words = self._swap(example, random, other_gender=other_gender)
             people = {m.entity for m in example.mentions if m.type == "PERSON"}
             is_linked = {k: v for k, v in example.is_linked.items() if not (v and k in people)}
             example = replace(example, is_linked=is_linked)
@@ -86,16 +87,29 @@ class Augmenter:
         renamed: dict[str, str] = {}
         for word, barred in zip(words, in_other_type, strict=True):
             if word in self.genders and not barred and word not in renamed:
-                # One name in ten ignores gender, since real names do not always show it.
-                gender = self.genders[word] ^ other_gender ^ (random.random() < 0.1)
+                # One name in twenty ignores gender, since real names do not always show it.
+                gender = self.genders[word] ^ other_gender ^ (random.random() < 0.05)
                 renamed[word] = random.choice(self.names[gender] or [word])
         if other_gender:
             words = [_other_gender(example, i) for i in range(len(words))]
         return [renamed.get(word, word) for word in words]
 
 
-def common_words(examples: Sequence[EncoderExample]) -> set[str]:
-    return {word for x in examples for word in x.tokens.words if word.islower()} | TITLES
+def _given_names(examples: Sequence[EncoderExample]) -> Iterator[tuple[str, int]]:
+    """The first words of people's names, with the gender that each mostly has. In much text, even
+    a John is now and then labelled "she"."""
+    votes = {name: [1 - gender, gender] for name, gender in _LISTED.items()}
+    for example in examples:
+        genders = example.genders()
+        for mention in example.mentions:
+            words = example.tokens.words[mention.start : mention.end]
+            gender = genders.get(mention.entity, -1)
+            if gender in (MASCULINE, FEMININE) and len(words) == 2:
+                if all(word.istitle() and word.isalpha() for word in words):
+                    votes.setdefault(words[0], [0, 0])[gender] += 1
+    for name, counts in sorted(votes.items()):
+        if max(counts) >= _FAR_MORE * min(counts):
+            yield name, counts.index(max(counts))
 
 
 def _other_quotation_marks(words: list[str], tokens: Tokens, random: Random) -> list[str]:

@@ -36,28 +36,26 @@ def _distance(mention: _Facts, other: _Facts) -> Tensor:
     return ((words + 1).log() * 3).long().clamp(max=_N_DISTANCES - 1)
 
 
-def _categories(mention: _Facts, other: _Facts) -> Tensor:
-    def same(name: str) -> Tensor:
-        return ((mention[name] == other[name]) & (other[name] >= 0)).long()
-
-    def known(facts: _Facts, name: str) -> Tensor:
-        return (facts[name] >= 0).long()
+def _categories(mention: _Facts, other: _Facts, distances: Tensor) -> Tensor:
+    same = _Facts(((mention.values == other.values) & (other.values >= 0)).long())
+    ours, theirs = (_Facts((facts.values >= 0).long()) for facts in (mention, other))  # are known
+    later = _Facts(mention.values - other.values)
 
     def head_in(one: _Facts, two: _Facts) -> Tensor:
         return (one["head"][..., None] == two.words).long().sum(-1).clamp(max=1)
 
     categories = [
-        _distance(mention, other),
-        (mention["sentence"] - other["sentence"]).clamp(0, 10),
-        (mention["paragraph"] - other["paragraph"]).clamp(0, 8),
-        known(mention, "speaker") * known(other, "speaker") + same("speaker"),
-        known(mention, "quote") + 2 * known(other, "quote") + same("quote"),
+        distances,
+        later["sentence"].clamp(0, 10),
+        later["paragraph"].clamp(0, 8),
+        ours["speaker"] * theirs["speaker"] + same["speaker"],
+        ours["quote"] + 2 * theirs["quote"] + same["quote"],
         (mention["start"] - other["end"] + 1).clamp(0, 5),
-        same("head") + 2 * same("string") + 4 * same("acronym"),
+        same["head"] + 2 * same["string"] + 4 * same["acronym"],
         head_in(mention, other) + 2 * head_in(other, mention),
         (mention["governor"] == other["anchor"]).long()
         + 2 * (mention["anchor"] == other["governor"]).long(),
-        same("governor"),
+        same["governor"],
     ]
     offsets = torch.tensor([0, *accumulate(_N_VALUES[:-1])], device=mention.values.device)
     return torch.stack(categories, -1) + offsets
@@ -96,7 +94,8 @@ class PairScorer(nn.Module):
         key, other_product, other_summand = self.as_antecedent(hidden).split([_WIDTH] * 3, -1)
         mention, every = _Facts(facts[rows][:, None]), _Facts(facts[None])
         cosines = [string[rows] @ string.T for string in strings]
-        coarse = query @ key.T * _WIDTH**-0.5 + by_distance.gather(1, _distance(mention, every))
+        distances = _distance(mention, every)
+        coarse = query @ key.T * _WIDTH**-0.5 + by_distance.gather(1, distances)
         matches = [(mention[name] == every[name]).float() for name in ("head", "string")]
         for i, match in enumerate([*cosines, *matches]):
             coarse = coarse + (gates[:, i : i + 1] + 1.5) * match
@@ -114,7 +113,7 @@ class PairScorer(nn.Module):
         weights = self.features.weight.T
         fine = dense @ torch.cat([weights[:_WIDTH], weights[-_N_MEASURES:]]) + self.features.bias
         one_hot = torch.zeros(best.shape[0], n_kept, sum(_N_VALUES), device=best.device)
-        one_hot = one_hot.scatter(2, _categories(mention, other), 1.0)
+        one_hot = one_hot.scatter(2, _categories(mention, other, distances.gather(1, best)), 1.0)
         fine = fine + one_hot @ weights[_WIDTH:-_N_MEASURES]
         fine = (fine + summand[:, None] + other_summand[best]).relu()
         fine = self.out(self.hidden(F.dropout(fine, 0.1, self.training)).relu())[..., 0]
