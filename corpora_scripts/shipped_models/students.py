@@ -1,7 +1,6 @@
 """Train the two small encoders on model-labelled text, and at the end on gold."""
 
 from collections.abc import Sequence
-from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -98,8 +97,9 @@ def courses(
 ) -> list[Corpus]:
     """A student ends on gold. TNE's is not here: its chains are in the teacher's labels."""
     random = Random(0)
-    gold = length * min(1, n_epochs * sum(len(x.tokens) for x in taught) / _WORDS_PER_GOLD)
-    varied = [x for _ in range(ceil(n_epochs)) for x in variations(taught, random)]
+    n_words = sum(len(x.tokens) for x in [*taught, *doubted, *doubted])
+    gold = length * min(1, n_epochs * n_words / _WORDS_PER_GOLD)
+    varied = [x for _ in range(max(1, round(n_epochs))) for x in variations(taught, random)]
     return [
         Corpus(taught, n_epochs * length, end=0.97),
         Corpus(doubted, 2 * n_epochs * length, end=0.99),
