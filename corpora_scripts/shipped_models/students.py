@@ -28,7 +28,7 @@ REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
 N_LAYERS, INNER = 5, 768  # of the fast one
 _FAST_WINDOW = 192  # in word pieces: attention is dear in a thin network
 _RATES = {"fast": 3e-4, "accurate": 2e-4}  # of the transformer's learning
-_FURTHER_RATE = 0.4  # their share for a student that goes on, in a CPU's small steps
+_FURTHER_RATE = 0.5  # their share for a student that goes on, in a CPU's small steps
 _WORDS_PER_GOLD = 6_000_000  # a run over fewer labelled words reads that much less gold
 
 
@@ -85,7 +85,9 @@ def _settings(name: str, goes_on: bool) -> LongRun:
         )
     has_half = torch.cpu.get_capabilities().get("avx512_bf16", False)
     share = _FURTHER_RATE if goes_on else 1
-    return LongRun(share * rate, share * 8e-4, n_threads=2, in_half=has_half, has_dropout=False)
+    return LongRun(
+        share * rate, share * 8e-4, n_threads=2, in_half=has_half, has_dropout=False, n_batches=2
+    )
 
 
 def courses(

@@ -98,7 +98,7 @@ class Run:
         share = self.n_done / self.n_steps
         for group, peak in zip(self.optimizer.param_groups, self._rates, strict=True):
             group["lr"] = peak * min(share / _WARM_UP, 1.0, (1.01 - share) / _DECAY)
-        torch.nn.utils.clip_grad_norm_(self._parameters.values(), 2.0)
+        torch.nn.utils.clip_grad_norm_(self._parameters.values(), 2.0, error_if_nonfinite=True)
         self.optimizer.step()
         self.optimizer.zero_grad()
         pace = 1 / min(1 + self.n_done / 10, _AVERAGE_STEPS)
