@@ -31,6 +31,7 @@ from .unlabelled import Passages
 from .wire_stories import wire_stories
 
 MODELS = ("accurate", "fast", "large")  # each takes parts of the first
+_TOKENIZER = "tokenizer.json"
 
 
 @dataclass
@@ -63,7 +64,9 @@ class Rebuild:
             return self.starting_encoder(name)
         folder = self.work / "encoders" / self._run_of(name)
         if not folder.exists():
-            files = self._trained(name).files
+            files = dict(self._trained(name).files)
+            if self.start:  # a newer `tokenizers` writes this in a newer format
+                files[_TOKENIZER] = self.starting_encoder(name).files[_TOKENIZER]
             with replacing(folder) as new:
                 write_files(files, new)
         return Encoder({path.name: path.read_bytes() for path in folder.iterdir()})

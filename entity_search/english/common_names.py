@@ -25,6 +25,9 @@ _ALSO_SURNAMES = """
     abbot baron bishop cardinal chancellor duke farmer judge justice knight major marshal merchant
     monk pope priest rider sheriff singer sultan
 """
-_PARTIES = "buyer client contractor customer employee employer member moderator seller supplier"
+_PARTIES = """
+    borrower buyer client consultant contractor customer employee employer guarantor landlord lender
+    lessee lessor licensee licensor member moderator purchaser seller supplier tenant vendor
+"""
 # A name that ends in one of these is a post: "Account Manager", but not "Orla Bishop".
 POSTS = ROLES.union(_PARTIES.split(), ("men", "women")) - {*_ALSO_SURNAMES.split()}

@@ -2,6 +2,7 @@
 
 import re
 
+from ..english.common_names import POSTS
 from ..english.lexicon import LOWER_LEGAL_FORMS
 from ..text.tokens import Tokens
 
@@ -16,7 +17,8 @@ _FIRMS = LOWER_LEGAL_FORMS | {"company", "corporation"}
 def role_terms(tokens: Tokens) -> set[str]:
     """The terms that are no short form of the name before them, as "Holt" would be.
 
-    A term needs words that lead to it, or a firm before it. Orla Venn ("Clay") names a film.
+    Unless it is a post, a term needs words that lead to it, or a firm before it: Orla Venn ("Clay")
+    names a film.
     """
     words, terms = tokens.lower, set()
     for quoted in tokens.quoted:
@@ -31,6 +33,7 @@ def role_terms(tokens: Tokens) -> set[str]:
             continue
         lead = " ".join(words[bracket + 1 : quoted.start])
         follows_a_firm = any(w.rstrip(".") in _FIRMS for w in words[max(bracket - 2, 0) : bracket])
-        if _LEAD.fullmatch(lead) and (lead or has_article or follows_a_firm):
+        is_a_post = words[end - 1] in POSTS
+        if _LEAD.fullmatch(lead) and (lead or has_article or follows_a_firm or is_a_post):
             terms.add(tokens.text(start, end))
     return terms

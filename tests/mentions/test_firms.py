@@ -23,6 +23,7 @@ LEASE = (
         ("Holt (hereinafter referred to as the \u201cLead Firm\u201d) sells.", {"Lead Firm"}),
         ('Holt Kilns, Inc. ("Seller") sells.', {"Seller"}),
         ('Orla Venn ("the Customer") buys.', {"Customer"}),
+        ('Orla Venn ("Tenant") pays.', {"Tenant"}),
         ('Orla Venn ("The Kiln") directs.', set()),
         ('Holt Kilns, Inc. ("Holt") sells.', set()),
         ('Orla Venn ("Clay") directs.', set()),
