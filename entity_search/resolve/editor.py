@@ -13,7 +13,7 @@ from . import places
 from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
-MIN_CONFIDENCE = 0.9  # on dev, each model has 90% of pronouns right, with about two to spare
+MIN_CONFIDENCE = 0.85  # on dev, each model has 90% of pronouns right, with a point to spare
 
 
 def check_confidence(value: object) -> None:

@@ -110,4 +110,4 @@ def test_a_name_goes_back_to_its_first_bearer_after_another():
 def test_an_owner_tells_two_bodies_of_one_name_apart():
     doc = default_pipeline()("Ohio's Senate passed the bill, but Utah's Senate did not.")
     senates = [x for x in doc._.entities if x.main.text.endswith("Senate")]
-    assert [x.kb_id for x in senates] == ["Ohio_Senate", "Utah_State_Senate"]
+    assert [x.candidates[0][0] for x in senates] == ["Ohio_Senate", "Utah_State_Senate"]

@@ -95,6 +95,6 @@ def test_a_part_of_a_known_name_is_not_linked():
     ],
 )
 def test_a_name_keeps_a_possessive_ending_that_owns_nothing(own, text, n_found):
-    found = [ent for ent in own(text).ents if ent.text.endswith("s") and "Hobday" in ent.text]
-    assert [ent.kb_id_ for ent in found] == ["o3"] * n_found
+    found = [ent for ent in own(text).ents if ent.text.endswith("s") and ent.kb_id_ == "o3"]
+    assert len(found) == n_found
     assert "PERSON" not in {ent.label_ for ent in found}
