@@ -142,12 +142,10 @@ def classified(
 ) -> list[AlignedDocument]:
     """With all their evidence but the links' candidates."""
     sources = Sources(gazetteer_of(kb))
-    read = align_documents(encoder, list(golds), given=False, sources=sources, n_threads=2)
-    return [
-        replace(x, evidence=classifiers(x.evidence).without_vectors())
-        for x in read
-        if x.gold_mentions
-    ]
+    read = align_documents(
+        encoder, list(golds), given=False, sources=sources, n_threads=2, keeps_vectors=False
+    )
+    return [x.classified_by(classifiers) for x in read if x.gold_mentions]
 
 
 def only_characters(novel: Document) -> Document:

@@ -140,8 +140,9 @@ class Analyser:
             given=given,
             sources=Sources(gazetteer_of(self.kb), classifiers.finder),
             n_threads=self.settings.n_threads,
+            keeps_vectors=classifiers.read_vectors,
         )
-        return [classifiers(x, keeps_names=keeps_names).without_vectors() for x in gathered]
+        return [classifiers(x, keeps_names=keeps_names) for x in gathered]
 
     def linked(self, evidence: Evidence) -> Evidence:
         lookup = look_up(self.kb, evidence, self.model.tasks.types)

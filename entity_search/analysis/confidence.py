@@ -93,7 +93,7 @@ def paths(evidence: Evidence, decisions: Decisions, entities: list[list[int]]) -
     chains = [members for members in entities if len(members) > 1]
     namer_of = np.full(len(evidence.mentions), -1, np.int32)
     facts = list(fields(evidence.profiles, "kind", "clausal", "name", "head_string"))
-    lengths = [end - start for start, end in evidence.names.tolist()]
+    lengths = (evidence.names[:, 1] - evidence.names[:, 0]).tolist()
     for members in chains:
         namer_of[members] = _namer(members, facts, lengths)
     mentions = np.flatnonzero((namer_of >= 0) & (namer_of != np.arange(len(namer_of)))).astype("i4")

@@ -11,7 +11,7 @@ from ..english.lexicon import is_legal_form
 from ..linking.classes import CLASSES, class_of
 from ..linking.linker import Candidate
 from ..mentions.codes import NAME, NOMINAL, NONE
-from ..text.arrays import Floats, Ints
+from ..text.arrays import Floats, Ints, fields, ints
 from ..text.document import KINDS, LinkDetails, Mention
 from .evidence import Evidence
 
@@ -65,16 +65,16 @@ def group(evidence: Evidence, clusters: Ints, thresholds: MentionThresholds) -> 
 def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:
     """Such as "Holt" and "Ltd" in "Holt Kilns Ltd". The opening of a name is seldom a mention,
     unless it is an owner, a month or known to the knowledge base."""
-    rows = evidence.profiles[["kind", "start", "end", "possessive", "link"]].tolist()
-    names, words, pieces = evidence.names.tolist(), evidence.tokens.words, set()
+    named = ints(mentions)[evidence.profiles["kind"][mentions] == NAME]
+    rows = fields(evidence.profiles[named], "start", "end", "possessive", "link")
+    names, words, pieces = evidence.names[named].tolist(), evidence.tokens.words, set()
     name_ends: dict[int, int] = {}  # by their starts; a longer mention comes first
-    for i in (i for i in mentions if rows[i][0] == NAME):
-        _, start, end, is_owner, link = rows[i]
+    for i, name, (start, end, is_owner, link) in zip(named.tolist(), names, rows, strict=True):
         is_opening = name_ends.get(start, 0) >= end and not words[name_ends[start] - 1][0].isdigit()
         is_form = end - start == 1 and is_legal_form(words[start])
         if is_form or (is_opening and not is_owner and link == NONE):
             pieces.add(i)
-        name_ends.setdefault(*names[i])
+        name_ends.setdefault(*name)
     return pieces
 
 
@@ -109,33 +109,35 @@ def mention_records(
     entity_confidences: Floats | None = None,
 ) -> list[Mention]:
     """Entities are numbered from 1. `types` and `links` have an item for each mention."""
-    fields = "start", "end", "head", "kind", "possessive", "plural"
-    rows = evidence.profiles[list(fields)].tolist()
+    numbers = [""] * len(types)
+    for number, members in enumerate(entities, 1):
+        entity = str(number)
+        for i in members:
+            numbers[i] = entity
+    profiles = evidence.profiles
+    rows = fields(profiles, "start", "end", "head", "kind", "possessive", "plural", "clausal")
     confidences = evidence.graph.confidences.astype(float).round(3).tolist()
-    sureness = [1.0] * len(rows) if entity_confidences is None else entity_confidences.tolist()
-    is_clausal = evidence.profiles["clausal"].astype(bool).tolist()
+    sureness = [1.0] * len(types) if entity_confidences is None else entity_confidences.tolist()
     names, no_names = _marked_names(evidence), _mere_capitals(evidence, entities, types, links)
-    mentions = []
-    for i, entity in sorted((i, n) for n, members in enumerate(entities, 1) for i in members):
-        start, end, head, kind, possessive, plural = rows[i]
-        mentions.append(
-            Mention(
-                start,
-                end,
-                str(entity),
-                types[i],
-                links[i],
-                head,
-                KINDS[NOMINAL if i in no_names else kind],
-                possessive=bool(possessive),
-                plural=bool(plural),
-                confidence=confidences[i],
-                name=names.get(i),
-                entity_confidence=round(sureness[i], 3),
-                clausal=is_clausal[i],
-            )
+    return [
+        Mention(
+            start,
+            end,
+            numbers[i],
+            types[i],
+            links[i],
+            head,
+            KINDS[NOMINAL if i in no_names else kind],
+            possessive=bool(possessive),
+            plural=bool(plural),
+            confidence=confidences[i],
+            name=names.get(i),
+            entity_confidence=round(sureness[i], 3),
+            clausal=bool(clausal),
         )
-    return mentions
+        for i, (start, end, head, kind, possessive, plural, clausal) in enumerate(rows)
+        if numbers[i]
+    ]
 
 
 def _marked_names(evidence: Evidence) -> dict[int, tuple[int, int]]:

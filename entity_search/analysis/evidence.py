@@ -61,11 +61,6 @@ class Evidence:
     def word_features(self) -> Iterator[list[str]]:
         return word_features(self.tokens, self.grammar, self.profiles)
 
-    def without_vectors(self) -> "Evidence":
-        """Only the classifiers read them, and they are the largest part."""
-        nothing = np.zeros((len(self.mentions), 0), np.float16)
-        return replace(self, mentions=replace(self.mentions, vectors=nothing))
-
     def vector_features(self) -> np.ndarray:
         return vector_features(self.mentions.vectors, self.mentions.confidences, self.profiles)
 
@@ -77,10 +72,16 @@ def gather_evidence(
     given: bool,
     sources: Sources | None = None,
     n_threads: int = 1,
+    keeps_vectors: bool = True,
 ) -> list[Evidence]:
-    """What the encoder, or else each document's parse, shows. `Classifiers` then add to it."""
+    """What the encoder, or else each document's parse, shows. `Classifiers` then add to it.
+
+    The mentions' vectors are the largest part, and only some classifiers read them.
+    """
     readings = read_documents(encoder, documents, given, sources or Sources(), n_threads)
     pairs = [score_pairs(encoder, reading, n_threads) for reading in readings]
+    if not keeps_vectors:
+        readings = [x._replace(mentions=x.mentions.without_vectors()) for x in readings]
     return list(map(_evidence_of, readings, pairs))
 
 
@@ -122,6 +123,10 @@ class Classifiers:
     by_vectors: Classifier | None = None  # the type, where the corpus's are not the encoder's
     wanted: Classifier | None = None  # whether the corpus marks such a mention
     finder: SpanFinder | None = None  # where the corpus's spans are not the encoder's
+
+    @property
+    def read_vectors(self) -> bool:
+        return bool(self.by_vectors or self.wanted)
 
     def __call__(self, evidence: Evidence, *, keeps_names: bool = False) -> Evidence:
         """The evidence with the model's own types, semantic classes and confidences.

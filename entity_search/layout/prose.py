@@ -1,8 +1,11 @@
 """A document as plain prose, and the way back to its own words."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
 
 from ..text.document import Document, Ent, Mention, in_order
 from .bullets import glued_bullets, without_bullets
@@ -10,6 +13,15 @@ from .footnotes import footnote_marks, without_marks
 from .hyphenation import rejoined, word_breaks
 from .invisible import Visible
 from .markup import Word, words_of
+
+
+class _Places(NamedTuple):
+    """Of each word that is read."""
+
+    firsts: Sequence[int]  # the original's words that hold it
+    ends: Sequence[int]
+    start_chars: Sequence[int]  # in the visible text
+    end_chars: Sequence[int]
 
 
 class _ProseWords:
@@ -20,13 +32,22 @@ class _ProseWords:
         self.visible = Visible(original.text)
         seen = self.visible.document(original)
         marks, breaks, bullets = footnote_marks(seen), word_breaks(seen.text), glued_bullets(seen)
-        self.words: list[Word] | None = None  # with offsets in the visible text; None for all
+        self.read: tuple[Document, _Places] | None = None  # None if all are, as they stand
         if seen.markup or marks or breaks or bullets or self.visible.has_marks:
             words = without_marks(without_bullets(words_of(seen), bullets), marks, seen.text)
-            self.words = rejoined(words, breaks, seen.text)
+            self.read = _read(rejoined(words, breaks, seen.text), seen.text)
 
     def are_of(self, document: Document) -> bool:
         return self._source == (document.text, document.starts, document.ends, document.markup)
+
+
+def _read(words: list[Word], text: str) -> tuple[Document, _Places]:
+    """The places are arrays, which take a book a tenth of the memory that its `Word`s do."""
+    names = "first", "end", "start_char", "end_char"
+    places = (array("i", map(attrgetter(name), words)) for name in names)
+    literals = frozenset(i for i, word in enumerate(words) if word.is_literal)
+    texts, spaces = (word.spelled(text) for word in words), (word.space for word in words)
+    return Document.from_words("", texts, spaces, literals=literals), _Places(*places)
 
 
 class Prose:
@@ -39,17 +60,18 @@ class Prose:
     def __init__(self, original: Document, *, as_it_is: bool = False) -> None:
         """With `as_it_is` every word is read, as it must be where the mentions are given."""
         self.original = self.document = original
-        self.firsts: Sequence[int] = range(len(original))
-        self.ends: Sequence[int] = range(1, len(original) + 1)
-        self._visible = Visible("")
-        self._start_chars, self._end_chars = original.starts, original.ends  # in the visible text
+        self._visible, n = Visible(""), len(original)
+        places = _Places(range(n), range(1, n + 1), original.starts, original.ends)
+        self.firsts, self.ends, self._start_chars, self._end_chars = places
         if as_it_is:
             return
         if not (original.prose_words and original.prose_words.are_of(original)):
             original.prose_words = _ProseWords(original)
-        if original.prose_words.words is not None:
+        if original.prose_words.read is not None:
             self._visible = original.prose_words.visible
-            self.document = self._with_layers(self._read(original.prose_words.words))
+            bare, places = original.prose_words.read
+            self.firsts, self.ends, self._start_chars, self._end_chars = places
+            self.document = self._with_layers(replace(bare, id=original.id))
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the prose's words is in the original text."""
@@ -140,15 +162,6 @@ class Prose:
         stop = bisect_left(self.firsts, end)
         last = bisect_left(self.firsts, self.firsts[stop - 1]) if stop else -1
         return bisect_right(self.ends, start), last + 1
-
-    def _read(self, words: list[Word]) -> Document:
-        self.firsts, self.ends = [x.first for x in words], [x.end for x in words]
-        self._start_chars = [word.start_char for word in words]
-        self._end_chars = [word.end_char for word in words]
-        texts = [word.spelled(self._visible.text) for word in words]
-        literals = frozenset(i for i, word in enumerate(words) if word.is_literal)
-        spaces = [word.space for word in words]
-        return Document.from_words(self.original.id, texts, spaces, literals=literals)
 
     def _with_layers(self, prose: Document) -> Document:
         original, last = self.original, len(prose) - 1

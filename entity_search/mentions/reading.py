@@ -1,7 +1,7 @@
 """A document's grammar and mentions, read by the encoder or taken from its own parse."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -56,6 +56,9 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.spans)
+
+    def without_vectors(self) -> "Mentions":
+        return replace(self, vectors=np.zeros((len(self), 0), np.float16))
 
 
 class _Read(NamedTuple):

@@ -33,10 +33,12 @@ def split_tokens(doc: Doc, document: Document) -> None:
     spaCy's retokeniser moves the whole Doc for each split, so the Doc is filled anew instead.
     """
     starts, ends = token_bounds(doc)
-    cuts = sorted({*document.starts, *document.ends}.difference(starts.tolist(), ends.tolist()))
-    if not cuts:
+    is_cut = np.zeros(len(document.text) + 1, bool)
+    is_cut[document.starts] = is_cut[document.ends] = True
+    is_cut[starts] = is_cut[ends] = False
+    if not len(cuts := np.flatnonzero(is_cut)):
         return
-    new_starts, new_ends = np.sort([*starts, *cuts]), np.sort([*ends, *cuts])
+    new_starts, new_ends = np.sort(np.append(starts, cuts)), np.sort(np.append(ends, cuts))
     wholes = starts.searchsorted(new_starts, "right") - 1  # per new token: the old one
     columns = _columns(doc, wholes)
     kept = {name: getattr(doc, name) for name in _PER_DOC}

@@ -1,5 +1,6 @@
 """Write what a Document holds on the Doc that has the same text."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup
@@ -27,8 +28,8 @@ def write_doc(doc: Doc, document: Document, *, set_ents: bool = True) -> None:
 
     split_tokens(doc, document)
     token_starts, token_ends = token_bounds(doc)
-    firsts = token_starts.searchsorted(document.starts).tolist()  # per word: its first token
-    lasts = token_ends.searchsorted(document.ends).tolist()
+    firsts = token_starts.searchsorted(document.starts).data  # per word: its first token
+    lasts = token_ends.searchsorted(document.ends).data
 
     def span(m: Mention) -> Span:
         start, end = firsts[m.start], lasts[m.end - 1] + 1
@@ -47,7 +48,7 @@ def write_doc(doc: Doc, document: Document, *, set_ents: bool = True) -> None:
         doc.spans[f"{CLUSTER_PREFIX}{number}"] = [span(m) for m in members]
 
 
-def _attrs(document: Document, mentions: list[Mention], tokens: list[int]) -> dict[str, Any]:
+def _attrs(document: Document, mentions: list[Mention], tokens: Sequence[int]) -> dict[str, Any]:
     """Plain data. Places are characters, which outlast retokenising, but for `heads`."""
     starts, ends, turns = document.starts, document.ends, document.turns
     heads = [m.head_or_last for m in mentions]

@@ -102,7 +102,7 @@ class Document:
 
     @classmethod
     def from_words(
-        cls, id: str, words: Sequence[str], spaces: Sequence[str], **layers: Any
+        cls, id: str, words: Iterable[str], spaces: Iterable[str], **layers: Any
     ) -> "Document":
         """`spaces` holds the white space before each word; the first is dropped."""
         parts, starts, ends, offset = [], [], [], 0

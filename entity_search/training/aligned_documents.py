@@ -70,6 +70,7 @@ def align_documents(
     given: bool,
     sources: Sources | None = None,
     n_threads: int = 1,
+    keeps_vectors: bool = True,
 ) -> list[AlignedDocument]:
     """With predicted mentions, every other document is shown with its speakers."""
     documents = []
@@ -81,7 +82,12 @@ def align_documents(
         if not given and gold.speakers and i % 2:
             shown = replace(shown, speakers=retokenize(gold, shown).speakers)
         [evidence] = gather_evidence(
-            encoder, [shown], given=given, sources=sources, n_threads=n_threads
+            encoder,
+            [shown],
+            given=given,
+            sources=sources,
+            n_threads=n_threads,
+            keeps_vectors=keeps_vectors,
         )
         is_familiar = encoder is not None and evidence.tokens.fingerprint() in encoder.seen
         gold_mentions = align(gold, shown, evidence)
