@@ -54,7 +54,7 @@ def print_calibration(model: str, judged: Judged) -> None:
     for kind in KINDS:
         cells = []
         for low, high in pairwise(_BINS):
-            part = [x for x in judged.made(low, kind) if min(x.confidence, 0.999) < high]
+            part = [x for x in judged.made(0, kind) if low <= min(x.confidence, 0.999) < high]
             said = sum(x.confidence for x in part) / max(len(part), 1)
             cells.append(f"{100 * said:.0f} / {share_right(part)}")
         rows.append([kind, *cells])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from entity_search.english.lexicon import GENITIVES, PRONOUNS
 from entity_search.names.display.phrases import Phrases, head_of
 from entity_search.resolve import Edit, chunks, resolve
+from entity_search.resolve.editor import least_confidence
 from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.tagging import tagged
 from entity_search.text.document import NAMED_TYPES, Document, Mention
@@ -28,7 +29,8 @@ class Judged(NamedTuple):
     n_pronouns: int  # of the third person, with an entity that has a name or a noun phrase
 
     def made(self, threshold: float, *kinds: str) -> list[Outcome]:
-        return [x for x in self.outcomes if x.confidence >= threshold and x.kind in kinds]
+        own = (x for x in self.outcomes if x.kind in kinds)
+        return [x for x in own if x.confidence >= least_confidence(threshold, x.kind)]
 
 
 def judged_edits(golds: Sequence[Document], predictions: Sequence[Document]) -> Judged:

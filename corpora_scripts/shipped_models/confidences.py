@@ -22,7 +22,6 @@ _RISING = """
     """.split()
 _FALLING = ("outer_mass", "rival_pronouns", "rival_nouns")
 _IN_NEWS = ("is_name", "is_nominal")  # TNE marks only some pronouns, and those are the easy ones
-_IN_NOVELS = (*_IN_NEWS, "is_he_or_she", "is_they")
 
 
 def confidence_trees(model: Model, held_back: Sequence[SearchSpace]) -> Ranker:
@@ -48,8 +47,8 @@ def with_rescaled_confidences(
     rows, is_right = joined(
         [
             *(labelled_paths(model, space) for space in gold),
-            *(_marked_paths(model, space, _IN_NOVELS) for space in novels),
-            *(_marked_paths(model, space, _IN_NEWS) for space in news),
+            *(_of_novel(model, space) for space in novels),
+            *(_of_news(model, space) for space in news),
         ]
     )
     columns = [FEATURES.index(name) for name in _OFFSETS]
@@ -59,10 +58,23 @@ def with_rescaled_confidences(
     return replace(model, calibrator=Calibrator(trees.mixed(scale, weights)))
 
 
-def _marked_paths(model: Model, space: SearchSpace, kinds: Sequence[str]) -> tuple[Paths, Bools]:
-    """Each mention of those kinds that gold marks, if it marks the namer too."""
+def _of_novel(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
+    """LitBank marks every mention of a person or a place. So one marked end is enough to judge."""
     found, is_right = labelled_paths(model, space)
-    is_marked = np.array([gold is not None for gold in space.document.gold_mentions])
-    is_of_kind = found.rows[:, [FEATURES.index(kind) for kind in kinds]].any(1)
-    is_kept = is_marked[found.mentions] & is_marked[found.namers] & is_of_kind
+    is_marked = _is_marked(space)
+    return _kept(found, is_right, is_marked[found.mentions] | is_marked[found.namers])
+
+
+def _of_news(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
+    found, is_right = labelled_paths(model, space)
+    is_marked = _is_marked(space)
+    is_noun = found.rows[:, [FEATURES.index(kind) for kind in _IN_NEWS]].any(1)
+    return _kept(found, is_right, is_marked[found.mentions] & is_marked[found.namers] & is_noun)
+
+
+def _is_marked(space: SearchSpace) -> Bools:
+    return np.array([gold is not None for gold in space.document.gold_mentions])
+
+
+def _kept(found: Paths, is_right: Bools, is_kept: Bools) -> tuple[Paths, Bools]:
     return Paths._make(column[is_kept] for column in found), is_right[is_kept]

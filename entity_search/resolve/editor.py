@@ -13,12 +13,20 @@ from . import places
 from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
-MIN_CONFIDENCE = 0.85  # on dev, each model has 90% of pronouns right, with a point to spare
+MIN_CONFIDENCE = 0.8  # on dev, each model has 92% of pronouns right
+_NOUN_ODDS = 3  # and with this, as many names and descriptions
 
 
 def check_confidence(value: object) -> None:
     if isinstance(value, bool) or not (isinstance(value, int | float) and 0 <= value <= 1):
         raise InputError(f"min_confidence must be from 0 to 1, not {value!r}")
+
+
+def least_confidence(min_confidence: float, kind: str) -> float:
+    """For an edit of a mention of this kind. A noun tells the reader something as it stands, so
+    there is less to gain by replacing it, and that takes better odds."""
+    factor = 1 if kind == "pronoun" else _NOUN_ODDS
+    return factor * min_confidence / (1 + (factor - 1) * min_confidence)
 
 
 class Editor:
@@ -109,7 +117,7 @@ class Editor:
         return {(mention.entity, mention.end) for mention in self.phrases.mentions}
 
     def _name(self, mention: Mention) -> DisplayName | None:
-        if self._confidence(mention) < self._min_confidence:
+        if self._confidence(mention) < least_confidence(self._min_confidence, mention.kind):
             return None
         if self._keep_quotations and self.phrases.tokens.quotes[mention.start] >= 0:
             return None

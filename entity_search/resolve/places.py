@@ -146,7 +146,7 @@ def short_name_span(phrases: Phrases, mention: Mention) -> tuple[int, int] | Non
         start += last_title(phrases.words[start:end]) + 1
         start += phrases.words[start] == "."
         follows_title = folded(phrases.word(start - 1)) in TITLES
-        is_inside = phrases.tag(start - 1).startswith("NNP") and not follows_title
+        is_inside = phrases.tag(start - 1).startswith(("NNP", "PRP$")) and not follows_title
     else:
         start -= start > mention.start and phrases.word(start - 1) == "the"
         is_inside = start > mention.start or phrases.tag(start - 1)[:2] in ("NN", "JJ", "DT")

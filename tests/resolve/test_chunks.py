@@ -26,6 +26,10 @@ def second_chunk(marked):
         ("I left, and [WCC|2 ORG] met.", "I left, and the World Clay Council met."),
         ("[Orla Venn|1] left. [She|1] ran.", "Orla Venn left. She ran."),
         ("[She|1 .2] left. [She|1] ran.", "She left. Orla Venn ran."),
+        ("[She|1 .85] left.", "Orla Venn left."),
+        ("[Venn|1 .85] left.", "Venn left."),
+        ("[The potter|1 .85] left.", "The potter left."),
+        ("[The potter|1 .95] left.", "Orla Venn left."),
         ("[The potter|1], [Orla Venn|1], left.", "The potter, Orla Venn, left."),
         ("[A kiln|3] broke. I sold [it|3].", "A kiln broke. I sold it."),
     ],
@@ -46,6 +50,9 @@ def test_an_entity_is_named_in_full_once(marked, expected):
         ("[The Lease|3 OBJECT]", "We signed [this lease|3 OBJECT]."),
         ("[Agent|3]", "We paid [the Agent's|3 nominal] fee."),
         ("[Tam Marsh|3]", "We met Ida [Marsh|3]."),
+        ("[Tam Marsh|3]", "We met your [Tam|3]."),
+        ("[Green Senators|3 plural]", "We met [Senators|3 plural]."),
+        ("[^Marsh et al.|3]", "We met [Marsh|3]."),
     ],
 )
 def test_only_a_whole_mention_gives_way_and_only_to_more(first, marked):
@@ -121,6 +128,6 @@ def test_a_wrong_length_is_named(bounds, max_chars):
 def test_an_edit_is_as_doubtful_as_the_fuller_name_that_it_copies():
     doc = marked_doc("[Orla Venn|1 .7] won. [Venn|1] sang. [Venn|1] left.")
     last = [(doc.text.rindex("Venn"), len(doc.text))]
-    [edit] = chunks(doc, last, min_confidence=0.6)[0].edits
+    [edit] = chunks(doc, last, min_confidence=0.4)[0].edits
     assert (edit.text, edit.confidence) == ("Orla Venn", 0.7)
     assert not chunks(doc, last)[0].edits

@@ -15,8 +15,12 @@ RIGHT = "[Maria|1] went home. [She|1] slept."
 WRONG = "[The kiln|1 OBJECT] broke. [It|2 OBJECT] was old."
 
 
-def space(marked):
-    return SearchSpace.of(aligned(marked), analyser().model.policy)
+def space(marked, unmarked=()):
+    """`unmarked` are mentions that the model finds and the corpus lacks."""
+    document = aligned(marked)
+    for i in unmarked:
+        document.gold_mentions[i] = None
+    return SearchSpace.of(document, analyser().model.policy)
 
 
 def confidence(model, marked):
@@ -57,11 +61,12 @@ def test_a_novel_is_believed_only_about_the_people_that_it_marks():
     model, right, kiln = analyser().model, space(RIGHT), WRONG.replace("It|2", "It|1")
     gold = [right, space(kiln)] * 20
     trees = confidence_trees(model, gold * 8)
-    silent = [space(WRONG), space("[Maria|1] went home. She slept.")] * 60
+    silent = [space(kiln, unmarked=[0, 1])] * 60
     trusting = with_rescaled_confidences(model, trees, gold, silent)
     assert confidence(trusting, RIGHT) > 0.9 and confidence(trusting, kiln) > 0.9
-    gainsaid = [space(RIGHT.replace("She|1", "She|2"))] * 60
-    assert confidence(with_rescaled_confidences(model, trees, gold, gainsaid), RIGHT) < 0.5
+    for gainsaid in space(RIGHT.replace("She|1", "She|2")), space(RIGHT, unmarked=[0]):
+        doubting = with_rescaled_confidences(model, trees, gold, [gainsaid] * 60)
+        assert confidence(doubting, RIGHT) < 0.5
 
 
 def test_nothing_is_likely_to_be_its_own_owner():

@@ -88,14 +88,16 @@ class Names:
     def spells_out(self, full: str, mention: Mention) -> bool:
         """Orla Venn is Venn in full, Halden Freight is Halden, and the Wool Board is the Board.
 
-        Old Athens is not Athens, nor are the Swiss Alps the Alps, nor is one of two Boards.
+        Old Athens is not Athens, nor are the Swiss Alps the Alps, nor is one of two Boards. Nor
+        does a group spell anyone out: Senators are not Green Senators, nor is Venn Venn et al.
         """
         phrases, short = self.phrases, proper_name(self.phrases, mention)
         if not is_short_for(short, full):
             return False
         words, others = own_words(short.split()), own_words(full.split())
         if is_person(phrases, mention):  # of several words, only a surname such as "Van Holt"
-            return len(words) < 2 or (words == others[1:] and words[0] not in GIVEN_NAMES)
+            is_part = len(words) < 2 or (words == others[1:] and words[0] not in GIVEN_NAMES)
+            return is_part and not mention.plural and " et al" not in full
         if len(words) != 1 or words[0] not in others:
             return short.isupper() and len(words) == 1
         is_cut_short = words[0] == others[0] or bool(article(phrases, mention))
