@@ -39,7 +39,7 @@ def main(
         bool, typer.Option(help="Begin with RoBERTa and MiniLM instead, and train the teacher too.")
     ] = False,
     accurate_epochs: Annotated[float, typer.Option(help="Passes over the labels.")] = 1.5,
-    fast_epochs: float = 2,
+    fast_epochs: float = 1,
     texts: Annotated[
         int | None, typer.Option(help="Teach from only this many of the passages.")
     ] = None,
@@ -53,15 +53,16 @@ def main(
         logging.getLogger(package).setLevel(logging.INFO)
     torch.set_num_threads(1)  # each step has two threads of its own
     n_epochs = {"accurate": accurate_epochs, "fast": fast_epochs}
-    rebuild = Rebuild(corpora, held_out_kb, work, None if anew else start, n_epochs, length, texts)
+    folders = work, output / "accurate", None if anew else start
+    rebuild = Rebuild(corpora, held_out_kb, *folders, n_epochs, length, texts)
     for name in model or MODELS:
         encoder = rebuild.starting_encoder(name) if keep_encoder else rebuild.encoder(name)
         if name == "large":
-            built = rebuild.teacher(encoder, Model.load(output / "accurate"))
+            built = rebuild.teacher(encoder)
         elif keep_linker:
             built = rebuild.student(encoder, name, Model.load(start / "accurate").linker)
         elif name == "fast":
-            built = rebuild.student(encoder, name, Model.load(output / "accurate").linker)
+            built = rebuild.student(encoder, name, Model.load(rebuild.accurate).linker)
         else:
             built = rebuild.student(encoder, name, None)
         write_files(built.to_files(), output / name)

@@ -16,7 +16,7 @@ from entity_search.training.encoder.lessons import NEW
 from .labelling import model_labelled
 from .passages import Passage
 
-_HE_OR_SHE = {word for word, x in PRONOUNS.items() if x.gender in (MASCULINE, FEMININE)}
+FORMS_OF_HE_OR_SHE = {word for word, x in PRONOUNS.items() if x.gender in (MASCULINE, FEMININE)}
 _PEOPLE = {*map(str.capitalize, GIVEN_NAMES | TITLES), *NOUN_GENDERS}
 _SHARE = 0.27  # of the excerpts
 _OTHERS_WEIGHT = 0.4  # of a doubt about "it" or "they", which the teacher shares more often
@@ -25,7 +25,7 @@ _OTHERS_WEIGHT = 0.4  # of a doubt about "it" or "they", which the teacher share
 def may_be_doubtful(excerpt: Passage) -> bool:
     """It has a "he" or a "she", and words for two people."""
     words = set(re.findall(r"\w+", excerpt.text))
-    return len(words & _PEOPLE) > 1 and not _HE_OR_SHE.isdisjoint(map(str.lower, words))
+    return len(words & _PEOPLE) > 1 and not FORMS_OF_HE_OR_SHE.isdisjoint(map(str.lower, words))
 
 
 def most_doubtful(excerpts: Sequence[Passage], student: Encoder, n_threads: int) -> list[Passage]:
@@ -44,5 +44,5 @@ def _doubt_per_word(student: Encoder, excerpt: Passage) -> float:
         word = labels.tokens.lower[mention.head_or_last]
         of_entities = shares[row][rivals[row] != NEW]
         if word in PRONOUNS and PRONOUNS[word].person == 3 and len(of_entities) > 1:
-            total += float(of_entities[1]) * (1 if word in _HE_OR_SHE else _OTHERS_WEIGHT)
+            total += float(of_entities[1]) * (1 if word in FORMS_OF_HE_OR_SHE else _OTHERS_WEIGHT)
     return total / len(labels.tokens)

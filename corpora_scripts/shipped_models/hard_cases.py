@@ -5,11 +5,12 @@ from random import Random
 
 import numpy as np
 
-from entity_search.english.lexicon import FEMININE, FORMS_OF_I, MASCULINE, PRONOUNS
+from entity_search.english.lexicon import FORMS_OF_I
 from entity_search.text.document import Document
 from entity_search.text.tokens import JOINED, PARAGRAPH, SPACE
 from entity_search.training.encoder.examples import EncoderExample
 
+from .doubts import FORMS_OF_HE_OR_SHE
 from .drafts import Draft
 from .soft_labels import Taught
 from .variations import changed
@@ -22,7 +23,6 @@ _SHARE = 0.25  # of the examples, at most, for each change
 _NAMED = ("PLACE", "ORGANIZATION", "EVENT")  # people have features and weights of their own
 _N_ENTITIES = 12  # the first of a text
 _N_SENTENCES = (1, 2, 2, 3)
-_HE_OR_SHE = {word for word, x in PRONOUNS.items() if x.gender in (MASCULINE, FEMININE)}
 
 
 def excerpts(examples: Sequence[Taught], random: Random) -> list[Document]:
@@ -82,9 +82,9 @@ def _dangling_pronouns(example: EncoderExample) -> Iterator[EncoderExample]:
     people = [(m.start, lower[m.start]) for m in example.mentions if m.type == "PERSON"]
     for (one, word), (two, following) in zip(people, people[1:], strict=False):
         first, last = sentences[one], sentences[two]
-        is_pair = {word, following} & FORMS_OF_I and {word, following} & _HE_OR_SHE
+        is_pair = {word, following} & FORMS_OF_I and {word, following} & FORMS_OF_HE_OR_SHE
         others = (x for i, x in people if first <= sentences[i] and i < one)
-        are_first = (FORMS_OF_I | _HE_OR_SHE).issuperset(others)
+        are_first = (FORMS_OF_I | FORMS_OF_HE_OR_SHE).issuperset(others)
         if is_pair and are_first and done < first and last - first < 2:
             yield example.select((first <= sentences) & (sentences <= last))
             done = last

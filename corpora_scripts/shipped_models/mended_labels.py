@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from entity_search.english.lexicon import PRONOUNS
 from entity_search.mentions.codes import NONE
+from entity_search.text.document import Mention
 from entity_search.training.aligned_documents import AlignedDocument
 
 _I, _HE, _SHE = (PRONOUNS[word].lemma for word in ("i", "he", "she"))
@@ -14,18 +15,22 @@ _I, _HE, _SHE = (PRONOUNS[word].lemma for word in ("i", "he", "she"))
 def joined_by_links(document: AlignedDocument) -> AlignedDocument:
     """It has no knowledge base, and often parts "Britain" from "the United Kingdom".
 
-    Names of one type with one sure link are joined, unless regions tell them apart.
+    Names with one sure link are joined, unless regions tell them apart. So is one that the teacher
+    takes for no mention, as "NASA" in "NASA engineers", since we report it.
     """
-    rows = document.evidence.profiles[["sure_link", "qualifier"]].tolist()
+    profiles, golds = document.evidence.profiles, list(document.gold_mentions)
+    rows = profiles[["sure_link", "qualifier", "start", "end"]].tolist()
     regions: defaultdict[int, set[int]] = defaultdict(set)
-    for link, qualifier in rows:
+    for link, qualifier, _, _ in rows:
         regions[link] |= {qualifier} - {NONE}
-    firsts: dict[tuple[int, str], str] = {}  # the first entity with each link and type
+    firsts: dict[int, str] = {}  # the first entity with each link
     joined: dict[str, str] = {}
-    for (link, _), gold in zip(rows, document.gold_mentions, strict=True):
-        if gold and link != NONE and len(regions[link]) < 2:
+    for i, (link, _, start, end) in enumerate(rows):
+        if link != NONE and len(regions[link]) < 2:
+            gold = golds[i] = golds[i] or Mention(start, end, f"name {i}")
             entity = joined.get(gold.entity, gold.entity)
-            joined.setdefault(gold.entity, firsts.setdefault((link, gold.type), entity))
+            joined.setdefault(gold.entity, firsts.setdefault(link, entity))
+    document = replace(document, gold_mentions=golds)
     return _with_entities(document, [joined.get(x, x) for x in _entities(document)])
 
 

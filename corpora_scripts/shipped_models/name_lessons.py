@@ -16,7 +16,7 @@ from entity_search.layout.tokens import tokens_of
 from entity_search.names.ents import FIRST, INNER, LABELS, LAST, ONLY, OUTSIDE
 from entity_search.text.document import Document, Ent
 
-from .name_variants import rare_forms, short_forms, with_variants
+from .name_variants import rare_forms, short_forms, typed_forms, with_variants
 
 NO_LABEL = -100
 
@@ -41,7 +41,7 @@ def shard_lessons(encoder: Encoder, shard: list[Document], folder: Path) -> list
     """`folder` is the encoder's own. The passages and their variants are read only once."""
     random = Random(shard[0].id)
     lessons = []
-    for variants in with_variants, rare_forms, short_forms:
+    for variants in with_variants, rare_forms, short_forms, typed_forms:
         if documents := [variant for passage in shard for variant in variants(passage, random)]:
             lessons += _lessons(encoder, documents, folder)
     return lessons

@@ -9,10 +9,13 @@ from entity_search.english.lexicon import ARTICLES, FUNCTION_WORDS, is_legal_for
 from entity_search.names.ents import NAMES
 from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.text.document import Document, Ent
+from entity_search.text.tokens import plain
 
 _LOWER_SHARE, _HEADLINE_SHARE, _SENTENCE_SHARE = 0.1, 0.3, 0.15  # of the passages
 _DEGREE_SHARE, _SHORT_DAY_SHARE = 0.08, 0.2  # of full names, and of weekdays
 _DEGREES = "M.D. M.D. MD Ph.D. PhD MBA M.A. J.D. RN CPA Esq. OBE".split()
+_TYPED_SHARE, _EXCLAIMED_SHARE, _MISTYPED_SHARE = 0.4, 0.3, 0.15  # of sentences, those, and words
+_CRIES = "lol lmao omg haha hahaha wtf smh tbh imo pls thx btw idk ugh wow yay :) xD".split()
 _MAX_SENTENCE = 25  # words
 _BRACKETED = "UK US USA Europe Asia India Canada Ireland Australia Holdings International".split()
 
@@ -32,6 +35,38 @@ def with_variants(passage: Document, random: Random) -> Iterator[Document]:
         if kept := [i for i in sentence if i in inside or words[i].lower() not in ARTICLES]:
             style = random.choice([_in_title_case, _in_title_case, str.upper, str.lower])
             yield _part(passage, kept, list(map(style, words)))
+
+
+def typed_forms(passage: Document, random: Random) -> Iterator[Document]:
+    """Some of its sentences as people type a post. Edited text would teach that any odd word is a
+    name, and that every name has its capitals and a title its quotation marks."""
+    inside = _inside(passage)
+    for sentence in _sentences(passage):
+        if len(sentence) > _MAX_SENTENCE or random.random() >= _TYPED_SHARE:
+            continue
+        style = random.choice([str, str, str.lower])
+        words = [
+            style(word if i in inside else _mistyped(word, random))
+            for i, word in enumerate(passage.words)
+        ]
+        dropped = random.choice([(), ('"', "."), ('"', ".", ",", ":", ";")])
+        part = _part(
+            passage, [i for i in sentence if i in inside or plain(words[i]) not in dropped], words
+        )
+        if len(part) and random.random() < _EXCLAIMED_SHARE:
+            cry = random.choice([str, str, str.title, str.upper])(random.choice(_CRIES))
+            part = _with_text(part, *random.choice([(0, f"{cry} "), (len(part), f" {cry}")]))
+        if len(part):
+            yield part
+
+
+def _mistyped(word: str, random: Random) -> str:
+    if not word.isalpha() or len(word) < 3 or random.random() >= _MISTYPED_SHARE:
+        return word
+    i = random.randrange(1, len(word) - 1)
+    left, letter, right = word[:i], word[i], word[i + 1 :]
+    slips = left + right, left + 3 * letter + right, left + right[0] + letter + right[1:]
+    return random.choice([*slips, word.upper(), word.title()])
 
 
 def rare_forms(passage: Document, random: Random) -> Iterator[Document]:
@@ -68,16 +103,17 @@ def short_forms(passage: Document, random: Random) -> Iterator[Document]:
                     passage, sentence, [*words[:start], words[start][:3], *words[start + 1 :]]
                 )
             elif is_full_name and words[end].isalpha() and draw < _DEGREE_SHARE:
-                yield _with_degree(_part(passage, sentence, words), end - sentence.start, random)
+                degree = f", {random.choice(_DEGREES)},"
+                yield _with_text(_part(passage, sentence, words), end - sentence.start, degree)
 
 
-def _with_degree(sentence: Document, i: int, random: Random) -> Document:
-    """Before word i."""
-    at, degree = sentence.ends[i - 1], f", {random.choice(_DEGREES)},"
-    new = tokenize(sentence.id, sentence.text[:at] + degree + sentence.text[at:])
+def _with_text(sentence: Document, i: int, text: str) -> Document:
+    """Before word i, and the space that it has."""
+    at = sentence.ends[i - 1] if i else 0
+    new = tokenize(sentence.id, sentence.text[:at] + text + sentence.text[at:])
     new.ents = []
     for ent in sentence.ents or ():
-        start, end = (x + len(degree) * (ent.start >= i) for x in sentence.characters(ent))
+        start, end = (x + len(text) * (ent.start >= i) for x in sentence.characters(ent))
         new.ents.append(Ent(*new.words_at(start, end), ent.label))
     return new
 

@@ -1,6 +1,6 @@
 """The steps from the corpora to the three models. Each keeps its result, so a run can resume.
 
-gold ─► large ─► labels on raw text ─► accurate, fast
+gold ─► large ─► labels on raw text ─► accurate ─► labels on raw text ─► fast
 """
 
 from collections.abc import Sequence
@@ -39,6 +39,7 @@ class Rebuild:
     corpora: Path
     held_out_kb: Path
     work: Path
+    accurate: Path  # that model, once it is built
     start: Path | None  # the models to go on from, or None to begin with the hub's
     n_epochs: dict[str, float]  # by student: its passes over the teacher's labels
     length: float = 1.0  # under 1, a trial: that share of the training and of the labelling
@@ -56,8 +57,8 @@ class Rebuild:
             self.names.with_label_weights(model).save(folder)
         return Model.load(folder)
 
-    def teacher(self, encoder: Encoder, accurate: Model) -> Model:
-        return train_teachers_searches(encoder, accurate, self.corpora)
+    def teacher(self, encoder: Encoder) -> Model:
+        return train_teachers_searches(encoder, Model.load(self.accurate), self.corpora)
 
     def encoder(self, name: str) -> Encoder:
         if name == "large" and self.start:
@@ -73,9 +74,7 @@ class Rebuild:
 
     def starting_encoder(self, name: str) -> Encoder:
         assert self.start is not None
-        encoder = Model.load(self.start / name).encoder
-        assert encoder is not None
-        return encoder
+        return _encoder_in(self.start / name)
 
     @cached_property
     def names(self) -> NameTraining:
@@ -90,14 +89,15 @@ class Rebuild:
         parts = Passages.read(self.corpora)
         return Passages(*(part[: max(1, round(self.length * len(part)))] for part in parts))
 
-    def labels(self, passages: Sequence[Passage]) -> list[Taught]:
-        return labelled(passages, self.encoder("large"), self.work, n_threads=2)
+    def labels(self, passages: Sequence[Passage], teacher: Encoder | None = None) -> list[Taught]:
+        return labelled(passages, teacher or self.encoder("large"), self.work, n_threads=2)
 
-    @cached_property
-    def taught(self) -> list[Taught]:
+    def taught(self, name: str) -> list[Taught]:
+        """For the fast student, the accurate one labels: it is far enough ahead, and quick."""
+        teacher = _encoder_in(self.accurate) if name == "fast" else None
         passages = self.passages.taught[: self.n_taught]
         stories = wire_stories(passages, self.data.redocred, Random(0))
-        return self.labels(passages) + self.labels(stories)
+        return self.labels(passages, teacher) + self.labels(stories, teacher)
 
     @cached_property
     def doubted(self) -> list[Taught]:
@@ -129,6 +129,13 @@ class Rebuild:
         elif name == "accurate":
             student = Student.new(self.data, self.encoder("large"))
         else:
-            student = Student.cut_from(self.encoder("accurate"), self.data)
-        course = courses(self.data, self.taught, self.doubted, self.n_epochs[name], self.length)
+            student = Student.cut_from(_encoder_in(self.accurate), self.data)
+        taught, n_epochs = self.taught(name), self.n_epochs[name]
+        course = courses(self.data, taught, self.doubted, n_epochs, self.length)
         return teach(student, name, course, self.data, checkpoint)
+
+
+def _encoder_in(folder: Path) -> Encoder:
+    encoder = Model.load(folder).encoder
+    assert encoder is not None
+    return encoder

@@ -9,6 +9,7 @@ from corpora import read_gum, read_litbank_split, read_tne
 from entity_search.analysis.analyser import Analyser, open_kb
 from entity_search.analysis.evidence import Classifiers
 from entity_search.analysis.model import Model
+from entity_search.coref.search import ENCODER_SCORES
 from entity_search.encoder.runtime import Encoder
 from entity_search.kb.store import KnowledgeBase
 from entity_search.linking.linker import Linker
@@ -29,6 +30,7 @@ from .quotations import train_attributor
 
 # With a larger C, the multi-task weights undo good merges of Prune-and-Score on other text.
 _OPTIONS = Options(n_threads=2, cs=(1e-5,))
+_TEACHERS_TRUST = dict.fromkeys(ENCODER_SCORES, 1.0)  # added to the student's; chosen on dev
 
 
 class HeldBack(NamedTuple):
@@ -86,11 +88,13 @@ def train_students_searches(
 
 def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> Model:
     """The teacher has no teacher of its own. So it takes over all that lies above its student's
-    encoder, and only the thresholds and the scale of the confidences are fitted again."""
+    encoder, but trusts its own scores more. Only the thresholds and the scale of the confidences
+    are fitted again."""
     read = _Reader(teacher, student.classifiers, student.linker, open_kb(None))
     dev = read(read_gum(corpora / "gum", "dev", commercial=True))
-    cost, thresholds = tune_policy(student.policy, dev, student.thresholds)
-    policy = with_merge_cost(student.policy, cost)
+    policy = replace(student.policy, scorer=student.policy.scorer.mixed(1.0, _TEACHERS_TRUST))
+    cost, thresholds = tune_policy(policy, dev, student.thresholds)
+    policy = with_merge_cost(policy, cost)
     model = replace(student, encoder=teacher, policy=policy, thresholds=thresholds)
     return _with_confidences(model, student.calibrator.ranker, read, corpora, dev)
 

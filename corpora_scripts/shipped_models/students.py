@@ -99,12 +99,15 @@ def courses(
 ) -> list[Corpus]:
     """A student ends on gold. TNE's is not here: its chains are in the teacher's labels."""
     random = Random(0)
-    n_words = sum(len(x.tokens) for x in [*taught, *doubted, *doubted])
-    gold = length * min(1, n_epochs * n_words / _WORDS_PER_GOLD)
-    varied = [x for _ in range(max(1, round(n_epochs))) for x in variations(taught, random)]
-    return [
+    labelled = [
         Corpus(taught, n_epochs * length, end=0.97),
         Corpus(doubted, 2 * n_epochs * length, end=0.99),
+    ]
+    n_words = sum(x.n_epochs * len(example.tokens) for x in labelled for example in x.examples)
+    gold = min(length, n_words / _WORDS_PER_GOLD)
+    varied = [x for _ in range(max(1, round(n_epochs))) for x in variations(taught, random)]
+    return [
+        *labelled,
         Corpus(varied, length, start=0.1, end=0.97),
         Corpus(data.gum, 4 * gold, start=0.4),
         Corpus(data.litbank, 1.5 * gold, start=0.3, end=0.97),

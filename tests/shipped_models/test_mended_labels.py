@@ -15,12 +15,18 @@ def grouping(document):
     ("marked", "expected"),
     [
         ("[Britain|1] voted. [The United Kingdom|2] has [its|2] laws.", [0, 0, 0]),
-        ("[Britain|1] voted. [The United Kingdom|2 ORG] has [its|2] laws.", [0, 1, 1]),
+        ("[Britain|1] voted. [The United Kingdom|2 ORG] has [its|2] laws.", [0, 0, 0]),
         ("[France|1] is warm, and so is [southern France|2].", [0, 1]),
     ],
 )
-def test_names_of_one_type_with_one_sure_link_are_joined_with_their_chains(marked, expected):
+def test_names_with_one_sure_link_are_joined_with_their_chains(marked, expected):
     assert grouping(joined_by_links(aligned(marked))) == expected
+
+
+def test_a_linked_name_that_the_teacher_has_not_marked_is_joined_too():
+    document = aligned("[NASA|1 ORG] sent a probe, which [NASA|1 ORG] engineers had built.")
+    document.gold_mentions[1] = None
+    assert grouping(joined_by_links(document)) == [0, 0]
 
 
 @pytest.mark.parametrize(
