@@ -10,7 +10,7 @@ from entity_search.analysis.model import Model
 from entity_search.ranking.boosting import Boosting
 from entity_search.ranking.ranker import Ranker
 from entity_search.text.arrays import Bools
-from entity_search.training.confidence import joined, labelled_paths, regression
+from entity_search.training.confidence import is_marked, joined, kept, labelled_paths, regression
 from entity_search.training.search_spaces import SearchSpace
 
 _KINDS = ("is_he_or_she", "is_it", "is_they", "is_name", "is_nominal")
@@ -21,7 +21,6 @@ _RISING = """
     same_string same_link found namer_found type_fit gender_fit namer_share reach
     """.split()
 _FALLING = ("outer_mass", "rival_pronouns", "rival_nouns")
-_IN_NEWS = ("is_name", "is_nominal")  # TNE marks only some pronouns, and those are the easy ones
 
 
 def confidence_trees(model: Model, held_back: Sequence[SearchSpace]) -> Ranker:
@@ -61,20 +60,13 @@ def with_rescaled_confidences(
 def _of_novel(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
     """LitBank marks every mention of a person or a place. So one marked end is enough to judge."""
     found, is_right = labelled_paths(model, space)
-    is_marked = _is_marked(space)
-    return _kept(found, is_right, is_marked[found.mentions] | is_marked[found.namers])
+    marked = is_marked(space)
+    return kept(found, is_right, marked[found.mentions] | marked[found.namers])
 
 
 def _of_news(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
+    """TNE marks only the easy pronouns, and often leaves two mentions of one name apart."""
     found, is_right = labelled_paths(model, space)
-    is_marked = _is_marked(space)
-    is_noun = found.rows[:, [FEATURES.index(kind) for kind in _IN_NEWS]].any(1)
-    return _kept(found, is_right, is_marked[found.mentions] & is_marked[found.namers] & is_noun)
-
-
-def _is_marked(space: SearchSpace) -> Bools:
-    return np.array([gold is not None for gold in space.document.gold_mentions])
-
-
-def _kept(found: Paths, is_right: Bools, is_kept: Bools) -> tuple[Paths, Bools]:
-    return Paths._make(column[is_kept] for column in found), is_right[is_kept]
+    marked = is_marked(space)
+    is_noun = found.rows[:, FEATURES.index("is_nominal")] > 0
+    return kept(found, is_right, marked[found.mentions] & marked[found.namers] & is_noun)

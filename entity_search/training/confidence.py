@@ -45,7 +45,10 @@ def joined(parts: Iterable[tuple[Paths, Bools]]) -> tuple[Floats, Bools]:
 
 
 def labelled_paths(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
-    """A mention is right if its gold entity has a mention with the words of its namer."""
+    """A mention is right if its gold entity has a mention with the words of its namer.
+
+    A name that gold lacks is left out. It has other bounds there, which says nothing of its sense.
+    """
     document, decisions = space.document, space.decided_by(model)
     evidence, golds = document.evidence, document.gold_mentions
     found = paths(evidence, decisions, group(evidence, decisions.clusters, model.thresholds))
@@ -56,7 +59,16 @@ def labelled_paths(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
         (gold := golds[i]) is not None and any(words[namer] <= x for x in by_entity[gold.entity])
         for i, namer in zip(found.mentions.tolist(), found.namers.tolist(), strict=True)
     ]
-    return found, np.array(is_right, bool)
+    is_judged = is_marked(space) | (evidence.profiles["kind"] != NAME)
+    return kept(found, np.array(is_right, bool), is_judged[found.mentions])
+
+
+def is_marked(space: SearchSpace) -> Bools:
+    return np.array([gold is not None for gold in space.document.gold_mentions], bool)
+
+
+def kept(found: Paths, is_right: Bools, is_kept: Bools) -> tuple[Paths, Bools]:
+    return Paths._make(column[is_kept] for column in found), is_right[is_kept]
 
 
 def _naming_words(evidence: Evidence) -> list[frozenset[str]]:
