@@ -144,7 +144,9 @@ def _in_title_case(word: str) -> str:
 def _part(passage: Document, kept: Sequence[int], words: list[str]) -> Document:
     """Some of its words, in another spelling. No name is cut."""
     places = {old: new for new, old in enumerate(kept)}
-    spaces = [passage.text[passage.ends[i - 1] : passage.starts[i]] for i in kept]
+    gaps = [passage.text[passage.ends[i - 1] : passage.starts[i]] for i in range(len(passage))]
+    # A word that follows a dropped mark takes over its space.
+    spaces = [gaps[i] or ("" if i - 1 in places else gaps[i - 1]) for i in kept]
     ents = [
         Ent(places[start], places[end - 1] + 1, label)
         for start, end, label in passage.ents or ()
