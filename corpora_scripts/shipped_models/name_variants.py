@@ -45,10 +45,7 @@ def typed_forms(passage: Document, random: Random) -> Iterator[Document]:
         if len(sentence) > _MAX_SENTENCE or random.random() >= _TYPED_SHARE:
             continue
         style = random.choice([str, str, str.lower])
-        words = [
-            style(word if i in inside else _mistyped(word, random))
-            for i, word in enumerate(passage.words)
-        ]
+        words = [style(_mistyped(word, random)) for word in passage.words]
         dropped = random.choice([(), ('"', "."), ('"', ".", ",", ":", ";")])
         part = _part(
             passage, [i for i in sentence if i in inside or plain(words[i]) not in dropped], words
@@ -66,7 +63,7 @@ def _mistyped(word: str, random: Random) -> str:
     i = random.randrange(1, len(word) - 1)
     left, letter, right = word[:i], word[i], word[i + 1 :]
     slips = left + right, left + 3 * letter + right, left + right[0] + letter + right[1:]
-    return random.choice([*slips, word.upper(), word.title()])
+    return random.choice([*slips, word.upper(), word.title(), word.lower()])
 
 
 def rare_forms(passage: Document, random: Random) -> Iterator[Document]:
