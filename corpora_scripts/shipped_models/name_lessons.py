@@ -9,14 +9,14 @@ import numpy as np
 
 from entity_search.encoder.files import LABEL_WEIGHTS, TAGGER
 from entity_search.encoder.runtime import Encoder
-from entity_search.english.lexicon import BETWEEN_PARTIES
 from entity_search.files.outputs import replacing
 from entity_search.files.storage import digest
 from entity_search.layout.tokens import tokens_of
 from entity_search.names.ents import FIRST, INNER, LABELS, LAST, ONLY, OUTSIDE
-from entity_search.text.document import Document, Ent
+from entity_search.text.document import Document
 
 from .name_variants import rare_forms, short_forms, typed_forms, with_variants
+from .paired_names import with_pairs_joined
 
 NO_LABEL = -100
 
@@ -68,18 +68,7 @@ def _read(encoder: Encoder, document: Document) -> Iterator[tuple[np.ndarray, ..
 
 def _targets(document: Document) -> tuple[np.ndarray, np.ndarray]:
     places, labels = np.full(len(document), OUTSIDE), np.full(len(document), NO_LABEL)
-    for start, end, label in _with_lawsuits_joined(document):
+    for start, end, label in with_pairs_joined(document):
         places[start:end] = [FIRST, *[INNER] * (end - start - 2), LAST] if end > start + 1 else ONLY
         labels[start:end] = LABELS.index(label)
     return places, labels
-
-
-def _with_lawsuits_joined(document: Document) -> list[Ent]:
-    """The teacher takes "Holt v. Marsh" now for one name and now for two. For us it is one."""
-    words, ents = document.words, list[Ent]()
-    for ent in document.ents or ():
-        between = "".join(words[ents[-1].end : ent.start]).lower() if ents else ""
-        if between in BETWEEN_PARTIES:
-            ent = Ent(ents.pop().start, ent.end, "LAW")
-        ents.append(ent)
-    return ents

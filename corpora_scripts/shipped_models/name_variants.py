@@ -11,8 +11,11 @@ from entity_search.spacy_io.tokenizer import tokenize
 from entity_search.text.document import Document, Ent
 from entity_search.text.tokens import plain
 
+from .paired_names import paired_places
+
 _LOWER_SHARE, _HEADLINE_SHARE, _SENTENCE_SHARE = 0.1, 0.3, 0.15  # of the passages
 _DEGREE_SHARE, _SHORT_DAY_SHARE = 0.08, 0.2  # of full names, and of weekdays
+_PAIRED_SHARE = 0.02  # of places
 _DEGREES = "M.D. M.D. MD Ph.D. PhD MBA M.A. J.D. RN CPA Esq. OBE".split()
 _TYPED_SHARE, _EXCLAIMED_SHARE, _MISTYPED_SHARE = 0.4, 0.3, 0.15  # of sentences, those, and words
 _CRIES = "lol lmao omg haha hahaha wtf smh tbh imo pls thx btw idk ugh wow yay :) xD".split()
@@ -67,7 +70,8 @@ def _mistyped(word: str, random: Random) -> str:
 
 
 def rare_forms(passage: Document, random: Random) -> Iterator[Document]:
-    """Its lists without their commas, and its firms with a place in brackets: "Holt (UK) Ltd"."""
+    """Its lists without their commas, its firms with a place in brackets, as "Holt (UK) Ltd", and
+    a few of its places with an "and" in their names."""
     words, ents = passage.words, passage.ents or []
     commas = {
         a.end
@@ -76,6 +80,7 @@ def rare_forms(passage: Document, random: Random) -> Iterator[Document]:
         if words[a.end] == ","
     }
     forms = [x.end - 1 for x in ents if x.label == "ORG" and is_legal_form(words[x.end - 1])]
+    places = [x.start for x in ents if x.label == "GPE" and x.end == x.start + 1]
     inside = _inside(passage)
     for sentence in _sentences(passage):
         if listed := [i for i in sentence if i in commas]:
@@ -85,8 +90,9 @@ def rare_forms(passage: Document, random: Random) -> Iterator[Document]:
             kept = [i for i in sentence if i not in joints or words[i] not in (",", "and")]
             yield _part(passage, kept, words)
         for i in (i for i in forms if i in sentence and words[i - 1].istitle() and i - 1 in inside):
-            spelled = [*words[:i], f"({random.choice(_BRACKETED)}) {words[i]}", *words[i + 1 :]]
-            yield _retokenized(_part(passage, sentence, spelled))
+            yield _respelled(passage, sentence, i, f"({random.choice(_BRACKETED)}) {words[i]}")
+        for i in (i for i in places if i in sentence and random.random() < _PAIRED_SHARE):
+            yield _respelled(passage, sentence, i, random.choice(paired_places()))
 
 
 def short_forms(passage: Document, random: Random) -> Iterator[Document]:
@@ -96,9 +102,7 @@ def short_forms(passage: Document, random: Random) -> Iterator[Document]:
         for start, end, label in (x for x in passage.ents or () if x.start in sentence):
             draw, is_full_name = random.random(), label == "PERSON" and end > start + 1
             if label == "DATE" and words[start] in calendar.day_name and draw < _SHORT_DAY_SHARE:
-                yield _part(
-                    passage, sentence, [*words[:start], words[start][:3], *words[start + 1 :]]
-                )
+                yield _respelled(passage, sentence, start, words[start][:3])
             elif is_full_name and words[end].isalpha() and draw < _DEGREE_SHARE:
                 degree = f", {random.choice(_DEGREES)},"
                 yield _with_text(_part(passage, sentence, words), end - sentence.start, degree)
@@ -115,7 +119,9 @@ def _with_text(sentence: Document, i: int, text: str) -> Document:
     return new
 
 
-def _retokenized(document: Document) -> Document:
+def _respelled(passage: Document, sentence: range, i: int, text: str) -> Document:
+    """The sentence, with this text for the passage's word i."""
+    document = _part(passage, sentence, [*passage.words[:i], text, *passage.words[i + 1 :]])
     new = tokenize(document.id, document.text)
     new.ents = [Ent(*new.words_at(*document.characters(x)), x.label) for x in document.ents or ()]
     return new
