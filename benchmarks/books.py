@@ -32,21 +32,27 @@ def pipeline(model: str) -> Language:
     return nlp
 
 
-def cost(model: str, folder: Path, n_tokens: int) -> tuple[int, float, float]:
-    """Tokens, CPU seconds and the process's peak in megabytes."""
+def opening(folder: Path, n_tokens: int) -> str:
+    """Of the novels, end to end."""
     text = "\n\n".join(map(read_text, sorted(folder.glob("*.txt"))))
-    nlp, text = pipeline(model), text[: round(n_tokens * _CHARACTERS_PER_TOKEN * 1.2)]
-    end = nlp.make_doc(text)[:n_tokens].end_char
+    text = text[: round(n_tokens * _CHARACTERS_PER_TOKEN * 1.2)]
+    return text[: spacy.blank("en").tokenizer(text)[:n_tokens].end_char]
+
+
+def cost(model: str, text: str) -> tuple[int, float, float]:
+    """Tokens, CPU seconds and the process's peak in megabytes."""
+    nlp = pipeline(model)
     started = time.process_time()
-    doc = nlp(text[:end])
+    doc = nlp(text)
     return len(doc), time.process_time() - started, peak_megabytes()
 
 
 def main(novels: Path, tokens: list[int] | None = None, model: str = "fast") -> None:
     rows = []
     for n_tokens in tokens or [10_000, 100_000, 1_000_000]:
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            n, seconds, peak = pool.submit(cost, model, novels, n_tokens).result()
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            text = pool.submit(opening, novels, n_tokens).result()
+            n, seconds, peak = pool.submit(cost, model, text).result()
         rows.append([f"{n:,}", seconds, f"{1e6 * seconds / n:.0f}", f"{peak:,.0f}"])
     print_table(["Tokens", "CPU seconds", "Microseconds a token", "Peak memory, MB"], rows)
     cast = Cast(pipeline(model)(read_text(novels / BOOK)))

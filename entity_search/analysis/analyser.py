@@ -100,8 +100,8 @@ class Analyser:
         proses = [Prose(x, as_it_is=True) if given_mentions else _prose(x) for x in documents]
         with_words = [prose for prose in proses if len(prose.document)]
         shown = [prose.document for prose in with_words]
-        runs = list(map(self._stages, shown, self._evidence(shown, given_mentions)))
-        found = dict(zip(with_words, _in_step(runs), strict=True))
+        results = _in_step(list(map(self._stages, shown, self._evidence(shown, given_mentions))))
+        found = dict(zip(with_words, results, strict=True))
         restored = (prose.restored(found.get(prose) or _blank(prose.document)) for prose in proses)
         return [replace(document, scheme=self.settings.scheme or "") for document in restored]
 

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 from ..text.document import Document
 
-_PER_TOKEN = "TAG POS MORPH LEMMA NORM ENT_IOB ENT_TYPE ENT_KB_ID ENT_ID".split()
+_PER_TOKEN = "TAG POS MORPH ENT_TYPE ENT_KB_ID ENT_ID".split()
+_PER_PART = ("LEMMA", "NORM", "ENT_IOB")  # a token's parts do not simply share these
 _PER_DOC = (
     "user_data cats sentiment user_hooks user_token_hooks user_span_hooks has_unknown_spaces"
 ).split()
@@ -63,7 +64,8 @@ def split_tokens(doc: Doc, document: Document) -> None:
 
 def _columns(doc: Doc, wholes: np.ndarray) -> dict[str, np.ndarray]:
     """The new tokens' attributes. The first part of a token stands for it, and heads the rest."""
-    names = _PER_TOKEN + (["DEP", "HEAD"] if doc.has_annotation("DEP") else ["SENT_START"])
+    names = [*_PER_PART, *filter(doc.has_annotation, _PER_TOKEN)]
+    names += ["DEP", "HEAD"] if doc.has_annotation("DEP") else ["SENT_START"]
     columns = dict(zip(names, doc.to_array([*names]).view(np.int64)[wholes].T, strict=True))
     places, firsts = np.arange(len(wholes)), wholes.searchsorted(np.arange(len(doc)))
     is_later, is_part = places > firsts[wholes], np.bincount(wholes)[wholes] > 1
