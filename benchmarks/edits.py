@@ -19,7 +19,7 @@ from entity_search.resolve.editor import MIN_CONFIDENCE
 from entity_search.text.document import Document
 from entity_search.training.prediction import predict
 
-_THRESHOLDS = sorted({0.0, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, MIN_CONFIDENCE})
+_THRESHOLDS = sorted({0.0, 0.5, 0.7, 0.75, 0.8, 0.9, 0.95, MIN_CONFIDENCE})
 _BINS = (0.0, 0.4, 0.6, 0.8, 0.9, 1.0)
 
 

@@ -39,7 +39,7 @@ def main(
         bool, typer.Option(help="Begin with RoBERTa and MiniLM instead, and train the teacher too.")
     ] = False,
     accurate_epochs: Annotated[float, typer.Option(help="Passes over the labels.")] = 1.5,
-    fast_epochs: float = 1,
+    fast_epochs: float = 1.5,
     texts: Annotated[
         int | None, typer.Option(help="Teach from only this many of the passages.")
     ] = None,

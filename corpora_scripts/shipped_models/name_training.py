@@ -20,7 +20,7 @@ from .name_teacher import labelled_shards
 from .name_weights import fit_label_weights, labelled_cases, to_file
 
 _log = logging.getLogger(__name__)
-N_WORDS = 1_500_000  # as for the shipped taggers; whole shards are labelled
+N_WORDS = 3_000_000  # as for the shipped taggers; whole shards are labelled
 _MIN_WORDS = 30_000  # so that some are left for the tagger
 _N_EPOCHS = 2
 _N_HELD_BACK = 2  # shards that the tagger does not see: the labels' weights learn from them
