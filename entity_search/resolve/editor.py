@@ -13,8 +13,8 @@ from . import places
 from .agreement import agreeing
 from .edits import NamedEntity, Replacement
 
-MIN_CONFIDENCE = 0.8  # on dev, each model has 92% of pronouns right
-_NOUN_ODDS = 3  # and with this, as many names and descriptions
+MIN_CONFIDENCE = 0.8  # chosen on dev, like the next
+_NOUN_ODDS = 3
 
 
 def check_confidence(value: object) -> None:

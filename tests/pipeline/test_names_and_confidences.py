@@ -19,6 +19,7 @@ from entity_search.viewer.listing import by_prominence
         ("[the United States|1 PLACE]", "United States", ["United States"]),
         ("[An old ^tailor from Kent|1]; [he|1]", "the old tailor", []),
         ('[the "due ^date"|1 TIME]; [the due ^date|1 TIME]', "the due date", []),
+        ("[the old `^kiln`|1 OBJECT]; [it|1 OBJECT]", "the old `kiln`", []),
         ("[She|1] hurt [herself|1]", "She", []),
     ],
 )

@@ -63,7 +63,10 @@ def description(phrases: Phrases, mention: Mention) -> str | None:
     if has_clause or not phrases.is_plain(start, head) or not _is_short(phrases, start, noun.stop):
         is_common = not phrases.tag(head).startswith("NNP")
         return f"the {phrases.text(noun.start, noun.stop)}" if is_common else None
-    words = _copied(phrases, mention, noun.stop)
+    ends_in_code = phrases.words[start : noun.stop].count("`") % 2  # "the class `Kiln`"
+    if ends_in_code and phrases.word(noun.stop) != "`":
+        return None
+    words = _copied(phrases, mention, noun.stop + ends_in_code)
     return f"the {words}" if words.islower() and _needs_article(phrases, mention) else words
 
 

@@ -34,7 +34,7 @@ def proper_name(phrases: Phrases, mention: Mention) -> str:
     start, end = proper_span(phrases, mention)
     name, plain = phrases.text(start, end), phrases.tokens.text(start, end)
     is_too_long = is_person(phrases, mention) and len(name.split()) > _MAX_PERSONAL_WORDS
-    lacks_a_mark = plain.count("(") != plain.count(")") or plain.count('"') % 2
+    lacks_a_mark = plain.count("(") != plain.count(")") or any(plain.count(x) % 2 for x in '"`')
     if is_too_long or lacks_a_mark or is_legal_form(name) or _CODE.search(plain):
         return ""
     if is_person(phrases, mention) and not mention.plural:
