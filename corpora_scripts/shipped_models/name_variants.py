@@ -1,7 +1,7 @@
 """Labelled passages as people also write them. Their labels carry over."""
 
 import calendar
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -18,6 +18,8 @@ _DEGREE_SHARE, _SHORT_DAY_SHARE = 0.08, 0.2  # of full names, and of weekdays
 _PAIRED_SHARE = 0.02  # of places
 _DEGREES = "M.D. M.D. MD Ph.D. PhD MBA M.A. J.D. RN CPA Esq. OBE".split()
 _TYPED_SHARE, _EXCLAIMED_SHARE, _MISTYPED_SHARE = 0.4, 0.3, 0.15  # of sentences, those, and words
+_TYPED_CASES: list[Callable[[str], str]] = [str, str, str.lower]
+_CRIED_CASES: list[Callable[[str], str]] = [str, str, str.title, str.upper]
 _CRIES = "lol lmao omg haha hahaha wtf smh tbh imo pls thx btw idk ugh wow yay :) xD".split()
 _MAX_SENTENCE = 25  # words
 _BRACKETED = "UK US USA Europe Asia India Canada Ireland Australia Holdings International".split()
@@ -47,14 +49,14 @@ def typed_forms(passage: Document, random: Random) -> Iterator[Document]:
     for sentence in _sentences(passage):
         if len(sentence) > _MAX_SENTENCE or random.random() >= _TYPED_SHARE:
             continue
-        style = random.choice([str, str, str.lower])
+        style = random.choice(_TYPED_CASES)
         words = [style(_mistyped(word, random)) for word in passage.words]
         dropped = random.choice([(), ('"', "."), ('"', ".", ",", ":", ";")])
         part = _part(
             passage, [i for i in sentence if i in inside or plain(words[i]) not in dropped], words
         )
         if len(part) and random.random() < _EXCLAIMED_SHARE:
-            cry = random.choice([str, str, str.title, str.upper])(random.choice(_CRIES))
+            cry = random.choice(_CRIED_CASES)(random.choice(_CRIES))
             part = _with_text(part, *random.choice([(0, f"{cry} "), (len(part), f" {cry}")]))
         if len(part):
             yield part

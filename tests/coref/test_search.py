@@ -14,6 +14,7 @@ from entity_search.english.lexicon import PRONOUNS
 from entity_search.mentions.codes import NAME, PRONOUN
 from entity_search.ranking.ranker import Ranker
 from entity_search.spacy_io.tokenizer import tokenize
+from entity_search.text.document import Mention
 
 
 def graph_of(text):
@@ -151,7 +152,9 @@ def test_errors_split_into_pruning_and_scoring_loss():
     [("Mr", "Mrs", False), ("Miss", "Mrs", False), ("Lady", "Sir", False), ("Ms", "Mrs", True)],
 )
 def test_names_that_exclude_each_other_are_no_action(first, second, may_join):
-    state = State(graph_of(f"{first} Moss sat down, and then {second} Moss sang."))
+    document = tokenize("", f"{first} Moss sat down, and then {second} Moss sang.")
+    document.mentions = [Mention(0, 2, "a"), Mention(7, 9, "b")]
+    state = State(analyser().evidence(document, given_mentions=True).graph)
     state.take(NEW)
     assert (0 in state.options()[0]) == may_join
 

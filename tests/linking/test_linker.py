@@ -39,7 +39,7 @@ def test_a_name_survives_its_variations(nlp, text, mention, id):
 
 
 def test_a_title_that_is_half_a_common_noun_is_found_before_what_follows_it():
-    doc = default_pipeline()("They admire the Ming dynasty of that century.")
+    doc = default_pipeline("accurate")("They admire the Ming dynasty of that century.")
     candidates = {entity.mentions[0].text: entity.candidates for entity in doc._.entities}
     assert candidates["the Ming dynasty of that century"][0][0] == "Ming_dynasty"
 
