@@ -20,7 +20,7 @@ from shipped_models.labelling import model_labelled  # noqa: E402
 from shipped_models.soft_lessons import soft_lesson  # noqa: E402
 from shipped_models.speech_targets import with_quotations  # noqa: E402
 
-SPOKEN = '"We sail at six," said [Orla|1] to [Hugo|2], and [she|1] left.'
+SPOKEN = '"We sail at six," said [the girl|1] to [the boy|2], and [she|1] left.'
 
 
 @pytest.fixture(scope="module")
