@@ -32,6 +32,7 @@ from .wire_stories import wire_stories
 
 MODELS = ("accurate", "fast", "large")  # each takes parts of the first
 _TOKENIZER = "tokenizer.json"
+_MIN_PASSAGES = 24  # in a trial: the confidences learn only from documents that are out of fold
 
 
 @dataclass
@@ -87,7 +88,7 @@ class Rebuild:
     @cached_property
     def passages(self) -> Passages:
         parts = Passages.read(self.corpora)
-        return Passages(*(part[: max(1, round(self.length * len(part)))] for part in parts))
+        return Passages(*(x[: max(_MIN_PASSAGES, round(self.length * len(x)))] for x in parts))
 
     def labels(self, passages: Sequence[Passage], teacher: Encoder | None = None) -> list[Taught]:
         return labelled(passages, teacher or self.encoder("large"), self.work, n_threads=2)
