@@ -27,12 +27,15 @@ from entity_search.resolve import chunks, resolve
 
 _N_ARTICLES, _N_SENTENCES = 20, 400
 _NOVEL_CHARACTERS = 150_000
+
+
+def names_and_resolved_text(doc: Doc) -> tuple[list[str], str]:
+    return [entity.name for entity in doc._.entities], doc._.resolved_text
+
+
 # Each is timed on Docs that nothing has read yet.
 _FEATURES: dict[str, Callable[[Doc], object]] = {
-    "Every `entity.name`, and `resolved_text`": lambda doc: (
-        [entity.name for entity in doc._.entities],
-        doc._.resolved_text,
-    ),
+    "Every `entity.name`, and `resolved_text`": names_and_resolved_text,
     "Every `token._.entity`": lambda doc: [token._.entity for token in doc],
     "`resolve`": resolve,
     "`chunks`": chunks,

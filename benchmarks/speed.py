@@ -17,6 +17,7 @@ from unittest.mock import patch
 
 import spacy
 import typer
+from interfaces import names_and_resolved_text
 from markdown_table import print_table
 from measures.stages import stage_seconds
 from public_corpora import read_gum
@@ -83,6 +84,17 @@ def clock_outside_graphs(stack: ExitStack) -> Callable[[], float]:
     return lambda: time.process_time() - in_graphs[0]
 
 
+def reading_microseconds(nlp: Language, parts: Sequence[Sequence[str]]) -> float:
+    """What every entity's name and the resolved text add to a token: the median of the rounds."""
+    rounds = []
+    for texts in parts:
+        docs, started = list(nlp.pipe(texts)), time.process_time()
+        for doc in docs:
+            names_and_resolved_text(doc)
+        rounds.append(1e6 * (time.process_time() - started) / sum(map(len, docs)))
+    return median(rounds)
+
+
 def start_seconds(model: str) -> float:
     """What the component adds to a blank pipeline's first result: the best of three processes."""
 
@@ -105,6 +117,8 @@ def measure(model: str, golds: Sequence[Document], n_rounds: int) -> dict[str, s
         clock = clock_outside_graphs(stack)
         _, share = compared(pipeline(model), pipeline(YARDSTICK), documents, clock)
     rows[f"Documents, time outside the graphs as a share of {YARDSTICK}'s"] = f"{1 / share:.2f}"
+    microseconds = reading_microseconds(pipeline(model), documents)
+    rows["Documents, every name and the resolved text, µs a token"] = f"{microseconds:.0f}"
     joined = [["\n\n".join(texts)] for texts in documents]
     _, gain = compared(pipeline(model, 2), pipeline(model), joined, time.perf_counter)
     rows["Speed-up of a long document by `n_threads=2`"] = f"{gain:.2f}"

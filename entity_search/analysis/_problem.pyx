@@ -64,9 +64,9 @@ cdef class Builder:
 
     def add_types(self, const float[:, ::1] scores):
         """A type has its classifier's score, a bias, and a bias for the mention's word."""
-        cdef const int[::1] of_type = self.blocks.type
-        cdef const int[:, ::1] of_word = self.blocks.own_word
-        cdef int i, type, best
+        cdef int of_type = self.graph.add_table(self.blocks.type)
+        cdef int of_word = self.graph.add_table(self.blocks.own_word.ravel())
+        cdef int n_types = len(self.blocks.type), i, type, best
         for i in range(self.n_mentions):
             best = 0
             for type in range(scores.shape[1]):
@@ -74,8 +74,8 @@ cdef class Builder:
             self.graph.add_variable(TYPE, i, best)
             for type in range(scores.shape[1]):
                 self.add_scored_value(TYPE, i, scores[i, type])
-                self.graph.add_term(of_type[type], 1)
-                self.graph.add_term(of_word[self.words[i], type], 1)
+            self.add_bias(self.variable(TYPE, i), of_type)
+            self.add_bias(self.variable(TYPE, i), of_word + self.words[i] * n_types)
 
     def add_links(self, list options, list n_own):
         """A link has its linker's score. NIL and an inherited entry have a bias too."""
@@ -150,6 +150,10 @@ cdef class Builder:
                     self.graph.factors.push_back(
                         Factor(self.variable(TYPE, i), self.variable(LINK, i), table, NONE, 0)
                     )
+
+    cdef void add_bias(self, int variable, int table) noexcept:
+        """One factor takes less memory than a term for each value."""
+        self.graph.factors.push_back(Factor(variable, NONE, table, NONE, 0))
 
     cdef void add_on_edge(self, int mention, int column, int one, int other, int table) noexcept:
         """The factor fires while the mention has the antecedent in this column."""

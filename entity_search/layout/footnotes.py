@@ -29,7 +29,7 @@ def footnote_marks(document: Document) -> list[tuple[int, int]]:
     for found in _MARKS.finditer(text):
         start, end = found.span()
         stop = document.words_at(start, end)[1]
-        ends_a_word = text[start - 1 : start].strip() and document.ends[stop - 1 : stop] == [end]
+        ends_a_word = text[start - 1 : start].strip() and end in document.ends[stop - 1 : stop]
         if ends_a_word and not _POWER.match(text, start):
             marks.append((start, end))
     if not marks:

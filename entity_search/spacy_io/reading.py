@@ -66,7 +66,7 @@ def read_record(doc: Doc, id: str = "") -> Document:
     """`doc` with what the component found, on the words that it read."""
     record = mended_record(doc)
     document, attrs = read_doc(doc, None, id), record.group.attrs
-    words = Document(id, document.text, list(attrs["word_starts"]), list(attrs["word_ends"]))
+    words = Document(id, document.text, attrs["word_starts"], attrs["word_ends"])
     if (words.starts, words.ends) != (document.starts, document.ends):
         document = retokenize(document, words)
     _add_mentions(document, record)

@@ -84,7 +84,8 @@ def with_hidden_words(document: Document) -> Document:
             if _INVISIBLE.search(run[0]):
                 misled.update(range(run.start() + 1, run.end()))
                 right.update(run.start() + start for start in tokenize("", run[0]).starts[1:])
-        words.starts, words.ends = (sorted(set(x) - misled | right) for x in (starts, ends))
+        new_starts, new_ends = (sorted(set(x) - misled | right) for x in (starts, ends))
+        words = replace(words, starts=new_starts, ends=new_ends)
     words = _with_cuts(words)
     return document if words.starts == starts else retokenize(document, words)
 
@@ -126,7 +127,7 @@ def cut_words(document: Document, offsets: Iterable[int]) -> Document:
     spans = ((offset, document.words_at(offset, offset)) for offset in set(offsets))
     cuts = [offset for offset, (start, end) in spans if start < end]
     return replace(
-        document, starts=sorted(document.starts + cuts), ends=sorted(document.ends + cuts)
+        document, starts=sorted([*document.starts, *cuts]), ends=sorted([*document.ends, *cuts])
     )
 
 

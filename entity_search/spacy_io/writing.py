@@ -50,7 +50,7 @@ def write_doc(doc: Doc, document: Document, *, set_ents: bool = True) -> None:
 
 def _attrs(document: Document, mentions: list[Mention], tokens: Sequence[int]) -> dict[str, Any]:
     """Plain data. Places are characters, which outlast retokenising, but for `heads`."""
-    starts, ends, turns = document.starts, document.ends, document.turns
+    starts, ends, turns = list(document.starts), list(document.ends), document.turns
     heads = [m.head_or_last for m in mentions]
     return {
         "format": RECORD_FORMAT,

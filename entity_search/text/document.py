@@ -1,5 +1,6 @@
 """The annotated document that every corpus format is read into and written from."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -77,8 +78,8 @@ class Document:
 
     id: str
     text: str
-    starts: list[int]  # per word, in characters; no word is white space
-    ends: list[int]
+    starts: Sequence[int]  # per word, in characters; no word is white space
+    ends: Sequence[int]
     mentions: list[Mention] = field(default_factory=list)
     sentence_starts: list[int] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)  # Penn Treebank
@@ -99,6 +100,10 @@ class Document:
     scheme: str = ""  # "ontonotes", if the entities were restated in that
     literals: frozenset[int] = frozenset()  # words that are code or an address; see layout.prose
     prose_words: Any = field(default=None, compare=False, repr=False)  # kept by layout.prose
+
+    def __post_init__(self) -> None:
+        """As lists, a book's offsets would take nine times the memory."""
+        self.starts, self.ends = _packed(self.starts), _packed(self.ends)
 
     @classmethod
     def from_words(
@@ -179,6 +184,10 @@ class Document:
             if start < end:
                 mentions.append(replace(mention, start=start, end=end, head=head, name=None))
         return mentions
+
+
+def _packed(offsets: Sequence[int]) -> Sequence[int]:
+    return offsets if isinstance(offsets, array) else array("i", offsets)
 
 
 def speaker_turns(document: Document) -> list[tuple[int, int, str]]:
