@@ -20,14 +20,16 @@ _MONTHS = {
     "2025-04": "dev",
     **{f"2026-{month:02}": "test" for month in range(1, 13)},
 }
-_EVERY = 50  # of so many articles, one is for training
+_TRAIN_EVERY, _LINKER_EVERY = 50, 5  # of so many articles, one is in that split
 
 
 class LinkedText(NamedTuple):
     text: str
     links: list[tuple[int, int, str]]
     date: str  # of a news item
-    split: str  # "train", "dev" or "test"; the others, which only give counts, have ""
+    # "train", "dev" or "test". "linker" is more to train on, which the encoders may have read.
+    # The others, which the held-out knowledge base counts, have "".
+    split: str
 
     def anchors(self) -> Iterator[tuple[str, str]]:
         """Each link's title and words."""
@@ -39,15 +41,21 @@ def linked_texts(root: Path, kind: str) -> Iterator[LinkedText]:
     with lzma.open(root / f"{kind}.jsonl.xz", "rt", encoding="utf-8") as file:
         for i, row in enumerate(map(json.loads, file)):
             date = row.get("date", "")
-            split = _MONTHS.get(date[:7], "") if date else "" if i % _EVERY else "train"
+            split = _MONTHS.get(date[:7], "") if date else _split_of_article(i)
             yield LinkedText(row["text"], row["links"], date, split)
 
 
-def read_linked(root: Path, kind: str, split: str) -> list[Document]:
+def _split_of_article(i: int) -> str:
+    if i % _TRAIN_EVERY == 0:
+        return "train"
+    return "" if i % _LINKER_EVERY else "linker"
+
+
+def read_linked(root: Path, kind: str, *splits: str) -> list[Document]:
     """Only links are marked."""
     documents = []
-    for i, each in enumerate(x for x in linked_texts(root, kind) if x.split == split):
-        document = tokenize(f"{kind}-{split}-{i}", each.text)
+    for i, each in enumerate(x for x in linked_texts(root, kind) if x.split in splits):
+        document = tokenize(f"{kind}-{each.split}-{i}", each.text)
         document.mentions = in_order(
             Mention(*document.words_at(start, end), title_id(title), link=title_id(title))
             for start, end, title in each.links

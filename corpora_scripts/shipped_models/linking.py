@@ -36,11 +36,11 @@ from .other_kbs import Uncounted, own_tables
 from .topics import learn_topics
 
 _Kept = TypeVar("_Kept")
-_N_TREES = 350
+_N_TREES = 500
 _N_NOVELS = 10
-_MAX_OPENING = 100  # words of an article. Most of its links are there.
+_MAX_OPENING = 200  # words of an article. Most of its links are there.
 _MIN_CHARACTER_MENTIONS = 3
-_ANCHOR_WEIGHT = 0.7  # editors seldom link the plain meaning of a name, so their links count less
+_ANCHOR_WEIGHT = 0.3  # editors seldom link the plain meaning of a name, so their links count less
 
 
 @dataclass
@@ -63,7 +63,7 @@ class LinkTraining:
 
     def linker(self) -> Linker:
         """Its last step is not yet fitted."""
-        topics = self.kept("topics", lambda: learn_topics(self.corpora / "linked"))
+        topics = self.kept("topics", lambda: learn_topics(self._counted_texts(), self.kb))
         names = learn_names(list(self.examples(topics)), seed=0, n_trees=_N_TREES)
         return Linker(names, Ranker(ENTITY_PRIOR), topics)
 
@@ -118,13 +118,21 @@ class LinkTraining:
         folder = self.corpora / "linked"
         documents = [
             *self.read("news", lambda: read_linked(folder, "news", "train")),
-            *self.read("openings", lambda: map(opening, read_linked(folder, "wikipedia", "train"))),
+            *self.read("openings", self._openings),
             *self.read("wned", lambda: read_wned(self.corpora / "wned", "train")),
         ]
         for document in map(with_anchored_names, documents):
             lookup = self._look_up(self.kb, document)
             example = name_rows(document, lookup, topics, is_partial=True)
             yield example._replace(weight=_ANCHOR_WEIGHT)
+
+    def _openings(self) -> Iterator[Document]:
+        return map(opening, read_linked(self.corpora / "linked", "wikipedia", "train", "linker"))
+
+    def _counted_texts(self) -> list[Document]:
+        """They neither teach nor measure the trees."""
+        kinds = (read_linked(self.corpora / "linked", kind, "") for kind in ("wikipedia", "news"))
+        return [redirected(text, self._redirects) for texts in kinds for text in texts]
 
     def _gum(self, split: str) -> list[Document]:
         return read_gum(self.corpora / "gum", split, commercial=True)

@@ -88,7 +88,7 @@ def texts_of(root: Path, source: str, random: Random) -> Iterator[list[Passage]]
             story = story[6:-16]  # without its licence
             yield from (story[i : i + 20] for i in range(0, len(story), 20))
     elif source.startswith("linked-"):
-        yield from linked_passages(root, source, "", random)
+        yield from linked_passages(root, source, ("", "linker"), random)
     else:
         for _, line in numbered_lines(root / "raw" / f"{source}.jsonl.gz"):
             row = json.loads(line)
@@ -97,9 +97,11 @@ def texts_of(root: Path, source: str, random: Random) -> Iterator[list[Passage]]
                 yield _cut(Passage(id, row["text"], markup=row.get("markup", "")), random)
 
 
-def linked_passages(root: Path, source: str, split: str, random: Random) -> Iterator[list[Passage]]:
+def linked_passages(
+    root: Path, source: str, splits: Sequence[str], random: Random
+) -> Iterator[list[Passage]]:
     for i, each in enumerate(linked_texts(root / "linked", source.removeprefix("linked-"))):
-        if each.split == split:
+        if each.split in splits:
             marks = link_marks(each.text, each.links)
             yield _cut(Passage(f"{source}/{i}", each.text, marks), random)
 

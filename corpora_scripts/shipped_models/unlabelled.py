@@ -60,7 +60,7 @@ class Passages(NamedTuple):
             texts = list(texts_of(root, source, random))
             random.shuffle(texts)
             if source.startswith("linked-"):  # what the linker learns from must be new as well
-                spare = list(linked_passages(root, source, "train", random))
+                spare = list(linked_passages(root, source, ["train"], random))
                 random.shuffle(spare)
             else:
                 spare = texts

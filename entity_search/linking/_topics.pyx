@@ -8,12 +8,13 @@ import numpy as np
 ctypedef vector[float] Vector
 
 cdef enum:
-    N_NEAR = 12  # words on either side of a name's first mention
+    N_NEAR = 4  # words on either side of a name's first mention
     N_AROUND = 150
     N_CONTEXTS = 3
 
 cdef float NO_COSINE = -2
 UNKNOWN = NO_COSINE
+REACHES = N_NEAR, N_AROUND
 
 
 def topic_fits(const signed char[:, ::1] vectors, dict rows, list words, list names):

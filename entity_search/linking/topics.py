@@ -1,6 +1,6 @@
-"""Whether a candidate is of the text's field, where the two share no word: a planet among orbits.
+"""Whether a candidate suits the text, where the two share no word: a planet among orbits.
 
-Small vectors of words, learned from Wikipedia, are summed over the candidate's name and
+Small vectors of words, learned from Wikipedia's links, are summed over the candidate's name and
 description, and compared with those of the text. So any knowledge base with descriptions gains.
 """
 
