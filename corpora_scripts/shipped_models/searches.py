@@ -19,7 +19,7 @@ from entity_search.ranking.ranker import Ranker
 from entity_search.text.document import Document
 from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument
 from entity_search.training.base_models import Options, align_both, classify, train_base_models
-from entity_search.training.coreference import tune_policy, with_merge_cost
+from entity_search.training.coreference import CorefRecipe, tune_policy, with_merge_cost
 from entity_search.training.linker import linked
 from entity_search.training.search_spaces import SearchSpace
 
@@ -29,7 +29,7 @@ from .mended_labels import joined_by_links, parted
 from .quotations import train_attributor
 
 # With a larger C, the multi-task weights undo good merges of Prune-and-Score on other text.
-_OPTIONS = Options(n_threads=2, cs=(1e-5,))
+_OPTIONS = Options(CorefRecipe(is_taught=True), n_threads=2, cs=(1e-5,))
 _TEACHERS_TRUST = dict.fromkeys(ENCODER_SCORES, 1.0)  # added to the student's; chosen on dev
 
 

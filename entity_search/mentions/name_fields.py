@@ -6,6 +6,8 @@ import numpy as np
 
 from ..english import lexicon
 from ..english.given_names import FEMININE_NAMES, FORMAL_NAMES, MASCULINE_NAMES
+from ..names.ents import LABELS
+from ..names.keys import unaccented
 from ..names.parts import folded, is_post, own_words
 from ..names.spans import name_span
 from ..text.arrays import Bools, Ints
@@ -19,6 +21,7 @@ _BY_TITLE = {
     "mrs": (_WOMAN | _MARRIED, _MAN | _UNMARRIED),
     "miss": (_WOMAN | _UNMARRIED, _MAN | _MARRIED),
 }
+_PERSON, _NORP = LABELS.index("PERSON"), LABELS.index("NORP")
 _PART_LENGTHS = range(4, 65)  # of a word that can stand for a speaker's whole label
 
 
@@ -47,7 +50,7 @@ def fill_names(
         if first == NONE:
             first, last = name_span(tokens.words, start, end, head, is_person=person)
         spans[i] = first, last
-        words = [folded(word) for word in tokens.words[first:last] if word[:1].isalnum()]
+        words = [folded(unaccented(x)) for x in tokens.words[first:last] if x[:1].isalnum()]
         own = own_words(words)
         own = [word for word in own if len(word) > 1] or own  # initials count only alone
         if not own:
@@ -73,7 +76,7 @@ def mark_personal_names(
     profiles: np.ndarray, tokens: Tokens, spans: Ints, is_person: Bools
 ) -> None:
     """The mentions of a name vote, so that it gets one answer. After an article it is a role, and
-    so is a "Defence Minister" in which the tagger has found no name."""
+    so is an "Englishman" or a "Duke of Holt", in which the tagger has found no person."""
     has_name = profiles["name"] != NONE
     names = profiles["name"][has_name]
     majorities = np.bincount(names, is_person[has_name] - 0.5) > 0
@@ -81,7 +84,8 @@ def mark_personal_names(
     for i in np.flatnonzero(profiles["is_personal_name"]).tolist():
         first, head = spans[i, 0], tokens.lower[profiles["head"][i]]
         has_article = first > 0 and tokens.lower[first - 1] in lexicon.ARTICLES
-        if has_article or (is_post(head) and not profiles["is_tagged"][i]):
+        label = profiles["label"][i]
+        if has_article or label in (NONE, _NORP) or (is_post(head) and label != _PERSON):
             profiles["is_personal_name"][i] = False
 
 
@@ -104,4 +108,4 @@ class _Speakers:
 
 
 def _squeezed(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
+    return "".join(filter(str.isalnum, unaccented(name)))

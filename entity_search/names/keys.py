@@ -24,12 +24,17 @@ _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 @lru_cache(maxsize=1 << 14)
 def name_key(text: str) -> str:
     """What spellings of one name share: "J. K. Röwling" and "jk rowling" have one key."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)
-    text = text.lower().replace("&", " and ")
+    text = unaccented(text).replace("&", " and ")
     if "." in text:
         text = _INNER_PERIOD.sub("", text)
     return _BETWEEN_INITIALS.sub("", " ".join(_PIECE.findall(text)))
+
+
+def unaccented(text: str) -> str:
+    """In lower case."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)
+    return text.lower()
 
 
 def without_qualifier(name: str) -> str:

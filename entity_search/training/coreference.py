@@ -38,6 +38,9 @@ _PRUNED_BY = (
 )
 _N_PRUNED = 15_000  # mentions, which are enough for so few weights
 _KEPT = {"same_entry": 20.0}  # so that the scorer sees such a cluster, whatever the encoder says
+# A teacher's errors pass for the encoder's, so a scorer that learns from one trusts the encoder too
+# little. It and the encoder's own score then get this weight each. Chosen on dev.
+_TAUGHT_SHARE = 0.75
 _MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
 _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
 # Doubtful mentions include "Mary and John", which "they" needs. So dropping more of them than the
@@ -56,6 +59,7 @@ class CorefRecipe:
     b: int = 4
     k: int = 3
     is_alone: bool = False  # it sees nothing of types and links
+    is_taught: bool = False  # the labels are a model's
 
     def __post_init__(self) -> None:
         if self.ranker not in RANKERS:
@@ -116,6 +120,8 @@ def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, see
     else:
         _log.info("Scorer")
         pruner, scorer = None, learn_pruner(examples, names, 1, scoring)
+    if recipe.is_taught:
+        scorer = scorer.mixed(_TAUGHT_SHARE, dict.fromkeys(ENCODER_SCORES, _TAUGHT_SHARE))
     return Policy(pruner, scorer.mixed(1.0, SET_WEIGHTS) if has_encoder else scorer, b)
 
 
