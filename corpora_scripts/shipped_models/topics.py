@@ -27,10 +27,8 @@ _N_LEVELS = 15  # on either side of 0, which is as good as 127 and zips to far l
 _N_NAMESAKES = 8
 _N_EPOCHS, _BATCH, _RATE = 2, 64, 0.01  # a batch is of texts. A third pass learns them by heart.
 _DROPOUT = 0.2  # of a text's words
-_OTHERS_WEIGHT, _OTHERS_SCALE = (
-    0.3,
-    6.0,
-)  # of the loss against other links' entries, and its cosines
+_OTHERS_WEIGHT = 0.3  # of the loss against other links' entries
+_OTHERS_SCALE = 6.0  # of the cosines in that loss
 _PSEUDO_COUNT = 0.3
 _NO_ENTRY = -1e4  # in place of a log-count
 
