@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ..english.regions import region_called
 from ..kb.entries import Entry
 from ..kb.store import KnowledgeBase
 from ..names.keys import name_key, without_qualifier
@@ -162,7 +163,8 @@ def _class_fit(found: Found, classes: list[float]) -> float:
 
 def _region_fit(name: Name, spelling: str, entry: Entry) -> float:
     if name.setting.is_region:
-        return spelling != name.text or "(" not in entry.name
+        is_so_called = without_qualifier(entry.name) == region_called(name.text)
+        return is_so_called and (spelling != name.text or "(" not in entry.name)
     if name.setting.region and ", " in entry.name:
         return name_key(entry.name) == name_key(f"{name.text} {name.setting.region}")
     return 0.5 if name.home and entry.name.endswith(f", {name.home}") else -1

@@ -39,8 +39,14 @@ _PRUNED_BY = (
 _N_PRUNED = 15_000  # mentions, which are enough for so few weights
 _KEPT = {"same_entry": 20.0}  # so that the scorer sees such a cluster, whatever the encoder says
 # A teacher's errors pass for the encoder's, so a scorer that learns from one trusts the encoder too
-# little. It and the encoder's own score then get this weight each. Chosen on dev.
+# little. It gets a share, and the encoder's scores are added; and so that they do not drown what
+# the encoder overlooks, those features too. Chosen on dev.
 _TAUGHT_SHARE = 0.75
+_BESIDE_TAUGHT = {
+    **dict.fromkeys(ENCODER_SCORES, 0.75),
+    **dict.fromkeys(("qualifier_clash", "code_clash", "person_clash", "stated_other"), -2.0),
+    "same_entry": 8.0,
+}
 _MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
 _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
 # Doubtful mentions include "Mary and John", which "they" needs. So dropping more of them than the
@@ -121,7 +127,7 @@ def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, see
         _log.info("Scorer")
         pruner, scorer = None, learn_pruner(examples, names, 1, scoring)
     if recipe.is_taught:
-        scorer = scorer.mixed(_TAUGHT_SHARE, dict.fromkeys(ENCODER_SCORES, _TAUGHT_SHARE))
+        scorer = scorer.mixed(_TAUGHT_SHARE, _BESIDE_TAUGHT)
     return Policy(pruner, scorer.mixed(1.0, SET_WEIGHTS) if has_encoder else scorer, b)
 
 
