@@ -76,7 +76,7 @@ def mark_personal_names(
     profiles: np.ndarray, tokens: Tokens, spans: Ints, is_person: Bools
 ) -> None:
     """The mentions of a name vote, so that it gets one answer. After an article it is a role, and
-    so is an "Englishman" or a "Duke of Holt", in which the tagger has found no person."""
+    so are an "Englishman" and a "Duke of Holt", in which the tagger has found no person."""
     has_name = profiles["name"] != NONE
     names = profiles["name"][has_name]
     majorities = np.bincount(names, is_person[has_name] - 0.5) > 0
@@ -85,7 +85,7 @@ def mark_personal_names(
         first, head = spans[i, 0], tokens.lower[profiles["head"][i]]
         has_article = first > 0 and tokens.lower[first - 1] in lexicon.ARTICLES
         label = profiles["label"][i]
-        if has_article or label in (NONE, _NORP) or (is_post(head) and label != _PERSON):
+        if has_article or label == _NORP or (is_post(head) and label != _PERSON):
             profiles["is_personal_name"][i] = False
 
 
