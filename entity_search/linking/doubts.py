@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..english.given_names import FEMININE_NAMES, GIVEN_NAMES, NAMES_WITH_FORMS
 from ..english.lexicon import KIN_TERMS, TITLES_OF_GIVEN_NAMES, TITLES_OF_WOMEN
 from ..kb.entries import Entry
+from ..mentions.codes import NONE
 from ..names.defined_terms import role_terms
 from ..names.keys import name_key
 from ..names.parts import folded, is_post
@@ -31,7 +32,9 @@ class Doubt(NamedTuple):
 class Doubts:
     def __init__(self, named: Named, names: Sequence[Name], found: list[list[Found]]) -> None:
         self._role_terms = role_terms(named.tokens)
-        self._is_tagged = named.profiles["is_tagged"].tolist()
+        profiles = named.profiles
+        are_only_titles = (profiles["name"] == NONE) & (profiles["label"] == NONE)
+        self._is_a_name = ((profiles["is_tagged"] == 1) & ~are_only_titles).tolist()
         self._bearers: dict[str, list[frozenset[str]]] = {}  # by a word of their full names
         for name, entries in zip(names, found, strict=True):
             words = personal_words(name.text)
@@ -58,9 +61,10 @@ class Doubts:
         )
 
     def _is_post(self, name: Name) -> bool:
-        """As "Deputy Chairman" is, which has capitals, but is no name to the tagger."""
+        """As "Deputy Chairman" is, which has capitals, but is no name to the tagger; or "Mr.
+        President", even if the knowledge base has counted it for one holder."""
         head = folded(name.words[-1]) if name.words else ""
-        return is_post(head) and not any(self._is_tagged[i] for i in name.mentions)
+        return is_post(head) and not any(self._is_a_name[i] for i in name.mentions)
 
     def _is_relative(self, name: Name, entry: Entry) -> bool:
         return _first_word(entry) not in FEMININE_NAMES or self._family_sizes[name.words[-1]] > 1

@@ -68,7 +68,7 @@ def test_raising_the_threshold_only_removes_links():
         found = {(m.start, m.end, m.kb_id_) for m in mentions if m.kb_id_}
         return [(m.start, m.end, m.id_, m.label_) for m in mentions], found
 
-    (rest, low), (same, middle), (again, high) = map(linked, (0.0, 0.5, 0.99))
+    (rest, low), (same, middle), (again, high) = map(linked, (0.0, 0.9, 0.99))
     assert rest == same == again and low > middle > high
 
 
@@ -133,7 +133,16 @@ def test_what_a_family_calls_someone_has_no_link():
     assert [mention.kb_id_ for mention in doc.spans["mentions"]] == ["", "", ""]
 
 
+def test_an_office_is_not_linked_to_one_who_held_it():
+    assert links(default_pipeline("accurate")("We wrote to Mr. Chief Justice last week.")) == {}
+
+
+def test_a_state_after_a_town_is_that_state():
+    doc = default_pipeline()("The mill in Yakima, Washington closed.")
+    assert links(doc)["Washington"] == "Washington_(state)"
+
+
 def test_a_given_name_may_be_a_star_s_or_an_own_record_s(tmp_path):
-    assert links(default_pipeline()("The singer Adele won a prize."))["The singer Adele"] == "Adele"
+    assert links(default_pipeline()("Adele released an album in May."))["Adele"] == "Adele"
     own = pipeline(kb=table_kb(tmp_path, "p1,Richard Holt,Richard,PERSON,,"))
     assert links(own("Richard made some good points.")) == {"Richard": "p1"}

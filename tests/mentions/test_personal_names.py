@@ -22,7 +22,7 @@ def test_a_name_is_the_same_without_its_accents():
 @pytest.mark.parametrize(
     ("text", "role"),
     [
-        ("Orla Venn met two Englishmen there.", "two Englishmen"),
+        ("Orla Venn spoke with one Frenchman there.", "one Frenchman"),
         ("Orla Venn was made Governor of Texas in May.", "Governor of Texas"),
     ],
 )

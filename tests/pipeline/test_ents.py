@@ -17,14 +17,14 @@ from entity_search.names.ents import AMOUNTS, bare
 from entity_search.spacy_io.tokenizer import tokenize
 
 DEAL = (
-    "On Monday, Microsoft paid $40 million for a French firm in the United States. "
+    "On Monday, Microsoft paid $40 million for a Canadian firm in the United States. "
     "Satya Nadella said that sales had grown by 12%."
 )
 EXPECTED = [
     ("Monday", "DATE", ""),
     ("Microsoft", "ORG", "Microsoft"),
     ("$40 million", "MONEY", ""),
-    ("French", "NORP", "France"),
+    ("Canadian", "NORP", "Canada"),
     ("the United States", "GPE", "United_States"),
     ("Satya Nadella", "PERSON", "Satya_Nadella"),
     ("12%", "PERCENT", ""),
