@@ -48,13 +48,14 @@ class Scene:
         self.has_paragraphs = self.paragraphs[-1] > 1
         kept = np.flatnonzero(entities)
         columns = [*(profiles[name] for name in Figure._fields[:-3]), entities, people, bodies]
-        self.figures = list(map(Figure, *(column[kept].tolist() for column in columns)))
-        self._starts = [figure.start for figure in self.figures]
+        self._rows = np.rec.fromarrays([column[kept] for column in columns]).view(np.ndarray)
+        self._starts = profiles["start"][kept].data
         self.sizes: list[int] = np.bincount(entities).tolist()
 
     def within(self, start: int, end: int) -> list[Figure]:
         """Those that start in a span."""
-        return self.figures[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        rows = self._rows[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        return list(map(Figure._make, rows.tolist()))
 
     def word(self, i: int) -> str:
         """In lower case; "" beyond either end of the text."""
