@@ -6,7 +6,7 @@ from functools import cached_property
 from ..english.lexicon import FORMS_OF_I, TITLES
 from ..errors import InputError
 from ..names.display import DisplayName, Names
-from ..names.display.proper import is_person, proper_name
+from ..names.display.proper import is_person, may_hide_its_article, proper_name
 from ..names.parts import folded, is_short_for, parse_name
 from ..text.document import Mention
 from . import places
@@ -96,6 +96,8 @@ class Editor:
     def _proper_name(self, mention: Mention) -> DisplayName | None:
         name = self._name(mention)
         if not (name and name.proper and places.adds_something(self.phrases, mention, name)):
+            return None
+        if may_hide_its_article(self.phrases, name.source):
             return None
         return None if places.says_what_it_is(self.phrases, mention, self._ends) else name
 

@@ -7,7 +7,7 @@ from marked import marked_doc, marked_document
 from pipelines import default_pipeline
 
 from entity_search import InputError
-from entity_search.resolve import resolve
+from entity_search.resolve import chunks, resolve
 
 CREW = "[The crew|1 ORGANIZATION] met. "
 POTTERS = "[The potters|1] met. "
@@ -431,3 +431,19 @@ def test_a_capital_that_opens_a_clause_is_kept(marked, expected):
 @pytest.mark.parametrize("name", ["Orla Venn?A", "Orla Venn(our", "Orla&nbsp;Venn"])
 def test_words_that_have_run_together_are_no_name(name):
     assert after(f"[{name}|1 name] won. ", "I met [her|1].") is None
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("We met [the ^Kiln Workers Union|1 ORGANIZATION].", "We wrote to the Kiln Workers Union."),
+        ("We met [^Kiln Workers United|1 ORGANIZATION].", "We wrote to Kiln Workers United."),
+        ("[^KWU|1 ORGANIZATION] ([^Kiln Workers Union|1 ORGANIZATION]).", "We wrote to KWU."),
+        ("We met [Kent's ^Kiln Workers Union|1 ORGANIZATION].", "We wrote to KWU."),
+    ],
+)
+def test_a_name_is_spelled_out_only_if_the_text_shows_its_article(first, expected):
+    document = marked_document(f"{first}\n\nWe wrote to [^KWU|1 ORGANIZATION].")
+    start = document.text.rindex("We")
+    [chunk] = chunks(document, [(start, len(document.text))])
+    assert chunk.text == expected

@@ -116,6 +116,14 @@ def article(phrases: Phrases, mention: Mention) -> str:
     return "the " if is_replaced and not is_person(phrases, mention) else ""
 
 
+def may_hide_its_article(phrases: Phrases, mention: Mention) -> bool:
+    """A heading, a bracket and an owner all drop the "the" that a longer name may need."""
+    start, end = proper_span(phrases, mention)
+    if end - start < 2 or is_person(phrases, mention) or article(phrases, mention):
+        return False
+    return phrases.word(start - 1) in GENITIVES or not _is_in_prose(phrases, mention)
+
+
 def usual_mention(phrases: Phrases, mentions: list[Mention]) -> Mention:
     """The one of a name's mentions that has its commonest article and letter case.
 
