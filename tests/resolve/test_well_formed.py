@@ -439,7 +439,7 @@ def test_words_that_have_run_together_are_no_name(name):
         ("We met [the ^Kiln Workers Union|1 ORGANIZATION].", "We wrote to the Kiln Workers Union."),
         ("We met [^Kiln Workers United|1 ORGANIZATION].", "We wrote to Kiln Workers United."),
         ("[^KWU|1 ORGANIZATION] ([^Kiln Workers Union|1 ORGANIZATION]).", "We wrote to KWU."),
-        ("We met [Kent's ^Kiln Workers Union|1 ORGANIZATION].", "We wrote to KWU."),
+        ("We met [the mill's ^Kiln Workers Union|1 ORGANIZATION].", "We wrote to KWU."),
     ],
 )
 def test_a_name_is_spelled_out_only_if_the_text_shows_its_article(first, expected):
