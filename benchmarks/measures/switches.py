@@ -42,7 +42,6 @@ SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "mere capitals": (entities._mere_capitals, _nothing),
     "missed names": (ents._missed_names, _nothing),
     "parts of names unlinked": (retrieval._is_part, _nothing),
-    "namesakes of nouns": (retrieval._is_namesake_of_a_noun, _nothing),
     "a person's entries": (Candidates._eligible, lambda _, entries, voters: entries),
     "speakers' pronouns": (parties.with_parties, _unmoved),
 }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..kb.entries import Entry, Match
 from ..kb.store import KnowledgeBase
 from ..names.keys import name_key
-from .classes import ORGANIZATION, PERSON, PLACE, class_of
+from .classes import class_of
 from .keywords import keywords
 from .spellings import INSIDE, MAYBE_INSIDE, Level, Name
 
@@ -40,9 +40,8 @@ def retrieve(kb: KnowledgeBase, name: Name) -> list[Found]:
             entry = match.entry
             if entry.id in found or (is_part and not (entry.is_own and " " in spelling)):
                 continue
-            if name.words or not _is_namesake_of_a_noun(match, spelling):
-                unspoken = keywords(entry.name).words - name.keywords
-                found[entry.id] = Found(entry, unspoken, level, spelling, rank, matches)
+            unspoken = keywords(entry.name).words - name.keywords
+            found[entry.id] = Found(entry, unspoken, level, spelling, rank, matches)
 
     for level, spelling in name.spellings():
         attempt(level, spelling)
@@ -71,9 +70,3 @@ def _is_part(name: Name) -> bool:
     """There is no Jacob in "Jacob's Creek". Only a user's record, in full, is found there."""
     is_lone_person = name.is_person and len(name.words) == 1
     return name.setting.part >= (MAYBE_INSIDE if is_lone_person else INSIDE)
-
-
-def _is_namesake_of_a_noun(match: Match, spelling: str) -> bool:
-    """A common noun does not mean a person, place or body that merely has it as a name."""
-    is_namesake = spelling.islower() and " " not in spelling and not match.alias.islower()
-    return is_namesake and class_of(match.entry.type) in (PERSON, PLACE, ORGANIZATION)
