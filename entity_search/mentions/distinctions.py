@@ -8,7 +8,6 @@ import numpy as np
 
 from ..english.lexicon import ARTICLES, GENITIVES
 from ..english.phrase_words import OTHERNESS
-from ..english.regions import region_called
 from ..text.arrays import Ints
 from ..text.tokens import Tokens
 from .codes import NONE
@@ -36,9 +35,6 @@ def fill_distinctions(
     profiles["is_narrowed"] = is_modified & ~is_determined
     rows = profiles[["start", "end", "name"]].tolist()
     name_at = {start: name for start, _, name in reversed(rows) if name != NONE}
-    for start in name_at:
-        if region := region_called(words[start]):  # so that "TX" is "Texas"
-            name_at[start] = strings[f"{region.lower()} "]
     owner_at = {end: name for _, end, name in rows if name != NONE and lower[end - 1] in GENITIVES}
     codes, qualifiers, are_others = [], [], []
     for (start, end, _), (first, last) in zip(rows, names.tolist(), strict=True):

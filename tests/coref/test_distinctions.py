@@ -49,7 +49,7 @@ def test_a_feature_fires_only_for_its_kind(feature, marked, expected):
     assert last_with_first(evidence_of(marked).graph)[feature] == expected
 
 
-@pytest.mark.parametrize(("region", "expected"), [("Ohio", 1), ("Utah", 0), ("UT", 0)])
+@pytest.mark.parametrize(("region", "expected"), [("Ohio", 1), ("Utah", 0)])
 def test_regions_tell_towns_of_one_name_apart(region, expected):
     marked = f"[^Holt, [Utah|2]|1] is small. [^Holt, [{region}|4]|3] is not."
     state = State(evidence_of(marked).graph)
