@@ -19,7 +19,7 @@ _REMEDY = "write one whole object a line"
 # Lone surrogates have no UTF-8, and some programs take the others for line ends.
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 _NOT_BY_LINES = re.compile(r"\s*(\[\s*([{\]]|$)|\{\s*$)")  # an array, or an indented object
-_BETWEEN = re.compile(r"[\s,]*")
+_NOT_BETWEEN = re.compile(r"[^\s,]")
 _NOT_NUMBERS = {"NaN": None, "Infinity": "Infinity", "-Infinity": "-Infinity"}
 
 
@@ -32,49 +32,48 @@ def json_rows(
         if line is not None and (not line or line.isspace()):
             continue
         if is_first and line and _NOT_BY_LINES.match(line):
-            text = _whole("\n" * (number - 1) + line, lines, label)
-            yield from _objects(text, label, on_bad_row)
+            for first_line, value in json_items(chain(["\n" * (number - 1), line], lines), label):
+                with blame(label, first_line, on_bad_row):
+                    yield first_line, _checked(value)
             return
-        is_first, row = False, None
+        is_first = False
         with blame(label, number, on_bad_row):
             if line is None:
                 raise ValueError(TOO_LONG)
-            row = parse_object(line)
-        if row is not None:
-            yield number, row
+            yield number, parse_object(line)
 
 
-def _whole(start: str, lines: Iterable[str | None], label: Path | str) -> str:
+def json_items(lines: Iterable[str | None], label: Path | str) -> Iterator[tuple[int, Any]]:
+    """The items of an array, or values in a row as jq prints them, each with its first line."""
+    text, decoder = _whole(lines, label), json.JSONDecoder()
+    number, counted, end, in_array = 1, 0, 0, False
+    while following := _NOT_BETWEEN.search(text, end):
+        start = following.start()
+        if following[0] == ("]" if in_array else "["):
+            end, in_array = start + 1, not in_array
+            continue
+        number, counted = number + text.count("\n", counted, start), start
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{label}, line {number}: not valid JSON ({error}); it was not read to its end"
+            ) from error
+        yield number, value
+    if in_array:
+        raise InputError(f"{label}, line {number}: the JSON array is not closed; is it cut short?")
+
+
+def _whole(lines: Iterable[str | None], label: Path | str) -> str:
     text = io.StringIO()
-    for line in chain([start], lines):
+    for line in lines:
         if line is None or text.tell() + len(line) > MAX_LINE:
             raise InputError(
-                f"{label}: a JSON array may have at most {MAX_LINE:,} characters; {_REMEDY}"
+                f"{label}: JSON that is read whole may have at most {MAX_LINE:,} characters; "
+                f"split it, or if it is a table, {_REMEDY}"
             )
         text.write(line)
     return text.getvalue()
-
-
-def _objects(
-    text: str, label: Path | str, on_bad_row: OnBadRow
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Those of an array, or indented ones in a row, as jq prints them."""
-    decoder, is_array = json.JSONDecoder(), text.lstrip().startswith("[")
-    number, counted = 1, 0
-    end = text.index("[") + 1 if is_array else 0
-    stop = len(text.rstrip()) - is_array
-    while (start := _BETWEEN.match(text, end).end()) < stop:  # type: ignore[union-attr]
-        number, counted = number + text.count("\n", counted, start), start
-        try:
-            row, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{label}, line {number}: not valid JSON ({error}); the rest was not read"
-            ) from error
-        with blame(label, number, on_bad_row):
-            yield number, _checked(row)
-    if is_array and (end > stop or text[stop] != "]"):
-        raise InputError(f"{label}, line {number}: the JSON array is not closed; is it cut short?")
 
 
 def parse_object(line: str) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from xml.sax.saxutils import quoteattr
 
 from ..errors import InputError
 from ..files.endings import stem
-from ..files.json_lines import check_depth, json_line
-from ..files.lines import MAX_LINE, OnBadRow
+from ..files.json_lines import check_depth, json_items, json_line, json_rows
+from ..files.lines import MAX_LINE, OnBadRow, bounded_lines
 from ..files.opening import open_text
 from ..text.document import Document, in_order
 from .json_values import Record, get, get_list
@@ -31,10 +31,7 @@ SIGNATURE = (
     "<!-- Written by entity-search, which may replace it for as long as this line stands. -->"
 )
 
-_OPENING = re.compile(
-    r'\s*(\[\s*)?(?=\{.*?"(?:data|annotations|predictions|annotation_id)"\s*:)', re.S
-)
-_NOT_SPACE = re.compile(r"\S")
+_OPENING = re.compile(r'\s*(\[\s*)?(?=\{.*?"(?:data|annotations|predictions)"\s*:)', re.S)
 _LINK = "link"  # the name of our text area
 _ID = "document"  # in a task's data; Label Studio has an "id" of its own
 _COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #7f7f00 #8c564b #9467bd #666666".split()
@@ -51,7 +48,9 @@ def has_tasks(path: Path) -> bool:
 
 
 def refuse_json_min(path: Path) -> None:
-    if {"annotation_id", "annotator"} <= set(_first_record(path)[0] or ()):
+    with open_text(path) as file:
+        _, first = next(json_rows(bounded_lines(file), path, lambda fault: None), (0, {}))
+    if {"annotation_id", "annotator"} <= set(first):
         raise InputError(
             f"{path}: this is Label Studio's JSON-MIN, which has no relations and so no chains; "
             'export the project as "JSON"'
@@ -76,7 +75,8 @@ def read_label_studio(
     path: Path, losses: Losses, on_bad_row: OnBadRow, *, gold: bool = False
 ) -> Iterator[Document]:
     """Predictions are read only from a file in which nobody has annotated any task."""
-    tasks = _tasks(path)
+    with open_text(path) as file:
+        tasks = [task for _, task in json_items(bounded_lines(file), path)]
     is_export = any(isinstance(task, dict) and task.get("annotations") for task in tasks)
     if gold and not is_export:
         raise InputError(
@@ -91,30 +91,10 @@ def read_label_studio(
             results = _annotated(task, losses) if is_export else _predicted(task)
             if results is None:
                 losses["tasks that nobody has annotated"] += 1
-                continue
-            document = _document(task, results, f"{stem(path)}-{number}", losses)
+            else:
+                yield _document(task, results, f"{stem(path)}-{number}", losses)
         except ValueError as error:
             on_bad_row(f"{path}, task {number}: {error}")
-        else:
-            yield document
-
-
-def _tasks(path: Path) -> list:
-    """From a list of them, one alone, or one after another."""
-    with open_text(path) as file:
-        text = file.read(MAX_LINE)
-        if file.read(1):
-            raise InputError(
-                f"{path}: it may have at most {MAX_LINE:,} characters; export in parts"
-            )
-    tasks, end = [], 0
-    try:
-        while following := _NOT_SPACE.search(text, end):
-            value, end = json.JSONDecoder().raw_decode(text, following.start())
-            tasks += value if isinstance(value, list) else [value]
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: it is truncated, or not valid JSON ({error})") from error
-    return tasks
 
 
 def _annotated(task: Record, losses: Losses) -> list[Record] | None:

@@ -308,10 +308,22 @@ def test_rows_of_ones_own_are_no_tasks(tmp_path, row):
     assert detect(exported(tmp_path, row)) is None
 
 
-def test_json_min_is_refused_with_the_right_advice(tmp_path):
-    row = {"text": "Orla", "id": 1, "type": [], "annotator": 1, "annotation_id": 4}
+@pytest.mark.parametrize("n_words", [1, 5000])
+def test_json_min_is_refused_with_the_right_advice(tmp_path, n_words):
+    row = {"text": "Orla " * n_words, "id": 1, "type": [], "annotator": 1, "annotation_id": 4}
     with pytest.raises(InputError, match='JSON-MIN.* as "JSON"'):
         read(exported(tmp_path, row))
+
+
+def test_exports_may_be_joined_but_not_cut_short(tmp_path):
+    path = exported(tmp_path, task(region("a", 2, 6, "Orla")))
+    text = path.read_text()
+    path.write_text(f"{text}\n{text}")
+    assert len(read(path)[0]) == 2
+    for n_lost in 1, 20:
+        path.write_text(text[:-n_lost])
+        with pytest.raises(InputError, match="a.json.*(not closed|not valid JSON)"):
+            read(path)
 
 
 def test_a_bad_task_costs_only_itself(tmp_path):
