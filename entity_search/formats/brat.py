@@ -1,26 +1,18 @@
 """brat's standoff format: `NAME.ann` beside `NAME.txt`."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from ..errors import InputError
 from ..files.endings import companion, stem
 from ..files.lines import blame, numbered_lines
 from ..files.opening import read_text
 from ..text.document import Document, Mention, in_order
 from .losses import Losses
-from .standoff import (
-    UNTYPED,
-    Quote,
-    Span,
-    chains,
-    is_coreference,
-    links_of,
-    standoff_document,
-    to_code_points,
-)
+from .standoff import UNTYPED, Misfit, Quote, Regions, chains, links_of, standoff_document
 
 CONFIGURATIONS = ("annotation.conf", "tools.conf", "visual.conf", "kb_shortcuts.conf")
 SIGNATURE = "# Written by entity-search, which may add to it for as long as this line stands."
@@ -43,8 +35,11 @@ def read_brat(path: Path, losses: Losses) -> Iterator[Document]:
         if line.strip():
             with blame(path, number):
                 rows.add(line, number)
-    with blame(path, rows.first_misfit(text)):
+    try:
         spans = rows.spans(text)
+    except Misfit as misfit:
+        raise InputError(f"{path}, line {misfit.line}: {misfit}") from misfit
+    losses["links of what is no span"] += len({*rows.links, *rows.noted} - spans.keys())
     document = standoff_document(stem(path), text, spans, rows.pairs, losses)
     noted = {document.words_at(*spans[id][:2]): x for id, x in rows.noted.items() if id in spans}
     yield replace(document, mentions=_relinked(document.mentions, noted))
@@ -61,30 +56,24 @@ def _relinked(mentions: list[Mention], noted: dict[tuple[int, int], str]) -> lis
     ]
 
 
-class _Rows:
+class _Rows(Regions):
     def __init__(self, losses: Losses) -> None:
-        self.losses = losses
-        self.types: dict[str, str] = {}  # these five are by the id of a span
-        self.lines: dict[str, int] = {}
-        self.fragments: dict[str, list[Quote]] = {}
-        self.links: dict[str, list[str]] = {}
-        self.noted: dict[str, str] = {}  # a link, or "" for none
-        self.pairs: list[tuple[Hashable, Hashable]] = []
+        super().__init__(losses)
+        self.noted: dict[str, str] = {}  # by the id of a span: a link, or "" for none
 
     def add(self, line: str, number: int) -> None:
         id, fields, text = (line.split("\t", 2) + ["", ""])[:3]
         kind, fields = id[:1], fields.strip()
         if kind == "T" and (span := _SPAN.fullmatch(fields)):
-            if id in self.types:
-                raise ValueError(f"{id} is also on line {self.lines[id]}")
-            self.types[id], self.lines[id] = span[1], number
-            self.fragments[id] = _fragments(span[2], text)
+            if id in self.fragments:
+                raise ValueError(f"{id} is also on line {self.fragments[id][0].line}")
+            self.types[id], self.fragments[id] = span[1], _fragments(span[2], text, number)
         elif kind == "N" and (normalisation := _NORMALISATION.fullmatch(fields)):
             self.links.setdefault(normalisation[1], []).append(unquote(normalisation[2]))
         elif kind == "R" and (relation := _RELATION.fullmatch(fields)):
-            self._relate(relation[1], [relation[2], relation[3]])
+            self.relate(relation[1], [relation[2], relation[3]])
         elif kind == "*" and fields:
-            self._relate(fields.split()[0], fields.split()[1:])
+            self.relate(fields.split()[0], fields.split()[1:])
         elif (note := _NOTE.fullmatch(fields)) and (link := _LINK_NOTE.fullmatch(text)):
             self.noted[note[1]] = link[1].strip()
         elif kind in _NOT_READ:
@@ -92,42 +81,12 @@ class _Rows:
         else:
             raise ValueError("not a row of brat, whose id, fields and text have tabs between them")
 
-    def _relate(self, type: str, ids: list[str]) -> None:
-        if is_coreference(type):
-            self.pairs += [(ids[0], other) for other in ids[1:]]
-        else:
-            self.losses[f"relations of the type {type}"] += 1
 
-    def first_misfit(self, text: str) -> int:
-        """The line of the first span whose offsets, as code points, do not give its text."""
-        misfits = (
-            self.lines[id]
-            for id, quotes in self.fragments.items()
-            if any(
-                end > len(text) or said not in (None, text[start:end])
-                for start, end, said in quotes
-            )
-        )
-        return next(misfits, 1)
-
-    def spans(self, text: str) -> dict[Hashable, Span]:
-        convert = to_code_points(text, [x for quotes in self.fragments.values() for x in quotes])
-        spans: dict[Hashable, Span] = {}
-        for id, quotes in self.fragments.items():
-            edges = sorted(convert(offset) for fragment in quotes for offset in fragment[:2])
-            gaps = (text[a:b] for a, b in zip(edges[1::2], edges[2::2], strict=False))
-            self.losses["gaps in spans, which now cover them"] += sum(bool(x.strip()) for x in gaps)
-            spans[id] = Span(edges[0], edges[-1], self.types[id], tuple(self.links.get(id, ())))
-        self.losses["links of what is no span"] += len({*self.links, *self.noted} - spans.keys())
-        return spans
-
-
-def _fragments(offsets: str, text: str) -> list[Quote]:
+def _fragments(offsets: str, text: str, line: int) -> list[Quote]:
     """The text of a span in several fragments is theirs with spaces between."""
-    bounds = [tuple(map(int, fragment.split())) for fragment in offsets.split(";")]
-    if len(bounds) == 1:
-        return [Quote(bounds[0][0], bounds[0][1], text or None)]
-    return [Quote(start, end, None) for start, end in bounds]
+    bounds = [map(int, fragment.split()) for fragment in offsets.split(";")]
+    said = text if text and len(bounds) == 1 else None
+    return [Quote(start, end, said, line) for start, end in bounds]
 
 
 def dumps_brat(document: Document, losses: Losses) -> str:

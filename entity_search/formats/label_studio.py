@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -16,16 +16,7 @@ from ..files.opening import open_text
 from ..text.document import Document, in_order
 from .json_values import Record, get, get_list
 from .losses import Losses
-from .standoff import (
-    UNTYPED,
-    Quote,
-    Span,
-    chains,
-    is_coreference,
-    links_of,
-    standoff_document,
-    to_code_points,
-)
+from .standoff import UNTYPED, Quote, Regions, chains, links_of, standoff_document
 
 SIGNATURE = (
     "<!-- Written by entity-search, which may replace it for as long as this line stands. -->"
@@ -111,9 +102,9 @@ def _predicted(task: Record) -> list[Record]:
 
 
 def _document(task: Record, results: list[Record], default_id: str, losses: Losses) -> Document:
-    data, regions = dict(get(task, "data", dict)), _Regions(losses)
+    data, regions = dict(get(task, "data", dict)), Regions(losses)
     for result in results:
-        regions.add(result)
+        _add_result(regions, result)
     text = data.pop(_text_field(data))
     id = data.pop(_ID) if isinstance(data.get(_ID), str) else task.get("id", default_id)
     document = standoff_document(str(id), text, regions.spans(text), regions.pairs, losses)
@@ -128,53 +119,31 @@ def _text_field(data: Record) -> str:
     return "text" if "text" in strings else max(strings, key=strings.__getitem__)
 
 
-class _Regions:
-    """A region is a span. Its label and its link are results of their own, with its id."""
+def _add_result(regions: Regions, result: Record) -> None:
+    kind, value = get(result, "type", str, ""), get(result, "value", dict, {})
+    if kind == "relation":
+        label = next(iter(get_list(result, "labels", str)), "")
+        regions.relate(label, [get(result, key, (str, int)) for key in ("from_id", "to_id")])
+    elif kind == "textarea" and result.get("from_name") != _LINK:
+        regions.losses[f'text areas not named "{_LINK}"'] += 1
+    elif kind in ("labels", "textarea") and "start" in value:
+        _add_to_region(regions, result, kind, value)
+    else:
+        regions.losses[f"results of the type {kind}"] += 1
 
-    def __init__(self, losses: Losses) -> None:
-        self._losses = losses
-        self._quotes: dict[Hashable, Quote] = {}
-        self._spans: dict[Hashable, Span] = {}
-        self.pairs: list[tuple[Hashable, Hashable]] = []
 
-    def add(self, result: Record) -> None:
-        kind, value = get(result, "type", str, ""), get(result, "value", dict, {})
-        if kind == "relation":
-            label = next(iter(get_list(result, "labels", str)), "")
-            if is_coreference(label):
-                self.pairs.append(
-                    (get(result, "from_id", (str, int)), get(result, "to_id", (str, int)))
-                )
-            else:
-                self._losses[f"relations of the type {label}"] += 1
-        elif kind == "textarea" and result.get("from_name") != _LINK:
-            self._losses[f'text areas not named "{_LINK}"'] += 1
-        elif kind in ("labels", "textarea") and "start" in value:
-            self._add_to_region(result, kind, value)
-        else:
-            self._losses[f"results of the type {kind}"] += 1
-
-    def _add_to_region(self, result: Record, kind: str, value: Record) -> None:
-        key = get(result, "id", (str, int), ("unnamed", len(self._spans)))
-        start, end = get(value, "start", int), get(value, "end", int)
-        span = self._spans.get(key, Span(start, end))
-        if kind == "labels":
-            labels = [*filter(None, [span.type]), *get_list(value, "labels", str)]
-            self._losses["further labels of a span"] += len(labels[1:])
-            self._quotes[key] = Quote(start, end, get(value, "text", str, None))
-            self._spans[key] = span._replace(type="".join(labels[:1]))
-        else:
-            self._quotes.setdefault(key, Quote(start, end, None))
-            self._spans[key] = span._replace(
-                links=tuple(filter(None, get_list(value, "text", str)))
-            )
-
-    def spans(self, text: str) -> dict[Hashable, Span]:
-        convert = to_code_points(text, list(self._quotes.values()))
-        return {
-            key: self._spans[key]._replace(start=convert(quote.start), end=convert(quote.end))
-            for key, quote in self._quotes.items()
-        }
+def _add_to_region(regions: Regions, result: Record, kind: str, value: Record) -> None:
+    """A region's label and its link are results of their own, with its id."""
+    key = get(result, "id", (str, int), ("unnamed", len(regions.fragments)))
+    start, end = get(value, "start", int), get(value, "end", int)
+    if kind == "labels":
+        labels = [*filter(None, [regions.types.get(key)]), *get_list(value, "labels", str)]
+        regions.losses["further labels of a span"] += len(labels[1:])
+        regions.fragments[key] = [Quote(start, end, get(value, "text", str, None))]
+        regions.types[key] = "".join(labels[:1])
+    else:
+        regions.fragments.setdefault(key, [Quote(start, end, None)])
+        regions.links[key] = list(filter(None, get_list(value, "text", str)))
 
 
 def dumps_task(document: Document, losses: Losses) -> str:

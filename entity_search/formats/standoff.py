@@ -34,6 +34,43 @@ class Quote(NamedTuple):
     start: int
     end: int
     text: str | None
+    line: int = 0  # of the file, where each has its own
+
+
+class Misfit(ValueError):
+    """A quote whose offsets do not give its text."""
+
+    def __init__(self, quote: Quote, fault: str) -> None:
+        super().__init__(f"characters {quote.start} to {quote.end} {fault}")
+        self.line = quote.line
+
+
+class Regions:
+    """What a tool has marked in one text, by its own keys and in its own offsets."""
+
+    def __init__(self, losses: Losses) -> None:
+        self.losses = losses
+        self.fragments: dict[Hashable, list[Quote]] = {}  # these three are by the key of a span
+        self.types: dict[Hashable, str] = {}
+        self.links: dict[Hashable, list[str]] = {}
+        self.pairs: list[tuple[Hashable, Hashable]] = []  # that corefer
+
+    def relate(self, type: str, keys: Sequence[Hashable]) -> None:
+        if is_coreference(type):
+            self.pairs += [(keys[0], other) for other in keys[1:]]
+        else:
+            self.losses[f"relations of the type {type}"] += 1
+
+    def spans(self, text: str) -> dict[Hashable, Span]:
+        convert = to_code_points(text, [x for quotes in self.fragments.values() for x in quotes])
+        spans: dict[Hashable, Span] = {}
+        for key, quotes in self.fragments.items():
+            edges = sorted(convert(offset) for fragment in quotes for offset in fragment[:2])
+            gaps = (text[a:b] for a, b in zip(edges[1::2], edges[2::2], strict=False))
+            self.losses["gaps in spans, which now cover them"] += sum(bool(x.strip()) for x in gaps)
+            type, links = self.types.get(key, ""), tuple(self.links.get(key, ()))
+            spans[key] = Span(edges[0], edges[-1], type, links)
+        return spans
 
 
 def is_coreference(relation: str) -> bool:
@@ -53,11 +90,11 @@ def to_code_points(
         if all(_fits(text, quote, convert) for quote in quotes):
             return convert
     convert = _converter(text, False, False, utf_16)
-    start, end, said = next(quote for quote in quotes if not _fits(text, quote, convert))
-    if said is None or not 0 <= start <= end <= len(text):
-        raise ValueError(f"characters {start} to {end} lie outside the text")
-    found = text[convert(start) : convert(end)]
-    raise ValueError(f"characters {start} to {end} are {found[:60]!r}, not {said[:60]!r}")
+    quote = next(quote for quote in quotes if not _fits(text, quote, convert))
+    if quote.text is None or not 0 <= quote.start <= quote.end <= len(text):
+        raise Misfit(quote, "lie outside the text")
+    found = text[convert(quote.start) : convert(quote.end)]
+    raise Misfit(quote, f"are {found[:60]!r}, not {quote.text[:60]!r}")
 
 
 def utf_16_length(text: str) -> int:

@@ -137,6 +137,13 @@ def test_a_fault_is_named_with_its_line(tmp_path, name, old, new, cause):
         read(edited(tmp_path, f"tools/{name}", old, new))
 
 
+def test_brat_blames_the_span_that_does_not_fit_and_not_one_with_a_line_end(tmp_path):
+    (tmp_path / "a.txt").write_text("Orla\nVenn fired her kiln")
+    (tmp_path / "a.ann").write_text("T1\tPerson 0 9\tOrla Venn\nT2\tPerson 15 18\ther\n")
+    with pytest.raises(InputError, match="line 2: characters 15 to 18"):
+        read(tmp_path)
+
+
 def test_webanno_is_read_with_stacks_escapes_sub_tokens_and_chains():
     [document], warning = read(TOOLS / "kiln.tsv")
     assert document.text == "😀 Orla Venn\nfired a\\b.\n Her anti-Ellery pots sold."
