@@ -34,10 +34,9 @@ def records(
     """Each record's cells, with the number of its first line."""
     number, (rest,) = first_number, tee(lines, 1)
     while next(copy(rest), "") != "":
-        cells, n_lines = None, 1
+        n_lines = 1  # of a bad record
         with blame(path, number, on_bad_row):
             cells, n_lines = _first_record(rest, dialect, n_columns)
-        if cells is not None:
             yield number, cells
         number += len(list(islice(rest, n_lines)))
 

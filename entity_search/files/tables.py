@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -57,11 +58,10 @@ def read_table(
         dialect = dialect._replace(is_spaced=dialect.is_spaced or trims)
         rest = chain(start[number:], lines)
         for line, cells in records(rest, number + 1, dialect, len(names), path, on_bad_row):
-            row, cells = None, list(map(_unguarded, cells)) if trims else cells
-            with blame(path, line, on_bad_row):
-                row = None if _is_padding(cells, header) else columns.row(names, cells)
-            if row is not None:
-                yield line, row
+            cells = list(map(_unguarded, cells)) if trims else cells
+            if not _is_padding(cells, header):
+                with blame(path, line, on_bad_row):
+                    yield line, columns.row(names, cells)
 
 
 class _Columns:
@@ -124,14 +124,10 @@ def _preamble(lines: Iterator[str | None]) -> list[str | None]:
 def _json_table(
     lines: Iterable[str | None], columns: _Columns, path: Path, on_bad_row: OnBadRow
 ) -> Iterator[tuple[int, Row]]:
-    keys, names = None, []
+    rename = lru_cache(columns.rename)  # most rows have the same keys
     for number, row in json_rows(lines, path, on_bad_row):
-        if list(row) != keys:
-            keys = None
-            with blame(path, number, on_bad_row):
-                names, keys = columns.rename(list(row)), list(row)
-        if keys is not None:
-            yield number, dict(zip(names, row.values(), strict=True))
+        with blame(path, number, on_bad_row):
+            yield number, dict(zip(rename(tuple(row)), row.values(), strict=True))
 
 
 def _find_header(

@@ -39,12 +39,9 @@ def jsonl_documents(
 ) -> Iterator[Document]:
     """A document without an id gets `name` and its number among those that are JSON."""
     for count, (number, record) in enumerate(json_rows(lines, label, on_bad_row), 1):
-        document = None
+        read = clustered_document if is_clustered(record) else _document
         with blame(label, number, on_bad_row):
-            read = clustered_document if is_clustered(record) else _document
-            document = read(record, f"{name}-{count}")
-        if document is not None:
-            yield document
+            yield read(record, f"{name}-{count}")
 
 
 def is_annotated(line: str) -> bool:
