@@ -157,6 +157,12 @@ def test_webanno_is_read_with_stacks_escapes_sub_tokens_and_chains():
     assert warning == "not read: spans of the layer POS (1)"
 
 
+def test_what_is_not_read_of_webanno_is_told_in_the_order_of_its_columns(tmp_path):
+    lines = ["#FORMAT=WebAnno TSV 3.3", "#T_SP=webanno.custom.Thing|type|a|b|c|d|e|f", "#Text=Orla"]
+    (tmp_path / "a.tsv").write_text("\n".join([*lines, "1-1\t0-4\tOrla" + "\tx" * 7]))
+    assert re.findall(r"values of (\w)", read(tmp_path)[1]) == list("abcdef")
+
+
 def test_webanno_is_written_in_utf_16_units(tmp_path):
     document = marked_document("😀 [Orla|1 =A_b] saw [herself|1]")
     chain, relation = (

@@ -1,6 +1,7 @@
 """The layers that a file declares, and the spans and relations in their columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -62,7 +63,7 @@ class Annotations:
         self._spans: dict[Hashable, Span] = {}
         self._chain_links: dict[tuple[str, str, str], Span] = {}  # by layer, chain and place
         self._pairs: list[tuple[Hashable, Hashable]] = []
-        self._unread: set[tuple[str, Hashable]] = set()
+        self._unread: defaultdict[str, set[Hashable]] = defaultdict(set)  # the spans, by what
 
     def add(self, row: Row) -> None:
         n_columns = sum(len(layer.features) for layer in self._layers)
@@ -80,7 +81,7 @@ class Annotations:
 
     def finished(self) -> tuple[dict[Hashable, Span], list[tuple[Hashable, Hashable]]]:
         """The spans, and pairs that corefer. A chain's link is the span with its bounds, if any."""
-        self._losses.update(what for what, _ in self._unread)
+        self._losses.update({what: len(keys) for what, keys in self._unread.items()})
         unclaimed: dict[tuple[int, int], list[Hashable]] = {}
         for key, span in reversed(self._spans.items()):
             unclaimed.setdefault(span[:2], []).append(key)
@@ -102,13 +103,14 @@ class Annotations:
         short_name, link_column = layer.name.rpartition(".")[2], layer.column(_LINK_FEATURES)
         for key, own in values.items():
             if not layer.has_mentions:
-                self._unread.add((f"spans of the layer {short_name}", key))
+                self._unread[f"spans of the layer {short_name}"].add(key)
                 continue
             type = own.pop(layer.type_column, "") if any(layer.features) else short_name
             link = "" if link_column is None else own.pop(link_column, "")
             if link_column is not None and layer.features[link_column] == "identity":
                 link = unquote(link)  # as GUM writes it
-            self._unread |= {(f"values of {layer.features[i]}", key) for i in own if own[i]}
+            for i in filter(own.get, own):
+                self._unread[f"values of {layer.features[i]}"].add(key)
             start = self._spans[key].start if key in self._spans else row.start
             self._spans[key] = Span(start, row.end, type, (link,) if link else ())
 
