@@ -33,13 +33,7 @@ if TYPE_CHECKING:
     from spacy.tokens import DocBin
 
 
-_WRITERS = {"jsonl": dumps_jsonl, "conllu": dumps_conllu, "conll": dumps_conll}
-_TOOLS_WRITERS: dict[str, Callable[[Document], str]] = {
-    "clusters": dumps_clusters,
-    "webanno": dumps_webanno,
-    "webanno-relations": partial(dumps_webanno, relations=True),
-}
-_COUNTING_WRITERS = {"brat": brat.dumps_brat, "label-studio": label_studio.dumps_task}
+_JOINABLE = ("jsonl", "conllu", "conll")
 _OF_CHAINS = ("conll", "conllu", "clusters")  # which other systems' scorers read
 _ENDINGS = {".conllu": "conllu", ".conll": "conll", "_conll": "conll", ".spacy": "spacy"}
 _ENDINGS |= {ENDING: "ace"}
@@ -151,8 +145,8 @@ class Twins:
 
 def dumps(document: Document, format: str) -> str:
     """A document as "jsonl", "conllu" or "conll". Such strings, joined, are a valid file."""
-    if format not in _WRITERS:
-        raise InputError(f"there is no text format {format!r}; choose from {', '.join(_WRITERS)}")
+    if format not in _JOINABLE:
+        raise InputError(f"there is no text format {format!r}; choose from {', '.join(_JOINABLE)}")
     return dumps_counting(document, format, Losses())
 
 
@@ -162,12 +156,17 @@ def dumps_counting(document: Document, format: str, losses: Losses, is_alone: bo
         n_links = sum(bool(mention.link) for mention in document.mentions)
         document = document.as_in_its_scheme()
         losses["links outside chains"] += n_links - sum(bool(m.link) for m in document.mentions)
-    if format in _COUNTING_WRITERS:
-        text = _COUNTING_WRITERS[format](document, losses)
-    elif format == "conllu":
-        text = dumps_conllu(document, is_alone=is_alone)
-    else:
-        text = (_WRITERS | _TOOLS_WRITERS)[format](document)
+    writers: dict[str, Callable[[Document], str]] = {
+        "jsonl": dumps_jsonl,
+        "conllu": partial(dumps_conllu, is_alone=is_alone),
+        "conll": dumps_conll,
+        "clusters": dumps_clusters,
+        "brat": partial(brat.dumps_brat, losses=losses),
+        "webanno": dumps_webanno,
+        "webanno-relations": partial(dumps_webanno, relations=True),
+        "label-studio": partial(label_studio.dumps_task, losses=losses),
+    }
+    text = writers[format](document)
     losses.count_unwritten(document, format, text)
     return text
 

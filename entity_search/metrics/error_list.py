@@ -50,8 +50,7 @@ class _Comparison:
                 yield self._row("bounds", ours.mention, *texts)
         for j in set(range(len(self.theirs))) - set(self.pairs.values()):
             mention = self.theirs[j].mention
-            row = _row(self.predicted, "extra", mention, "", mention.type)
-            yield row._replace(document=self.gold.id)
+            yield self._row("extra", mention, "", mention.type)
 
     def labels(self, has_links: bool) -> Iterator[ErrorRow]:
         for i, j in self.pairs.items():
@@ -69,16 +68,12 @@ class _Comparison:
             yield self._row(error.replace("_", " "), mention, *sides)
 
     def _row(self, error: str, mention: Mention, gold: str, predicted: str) -> ErrorRow:
-        return _row(self.gold, error, mention, gold, predicted)
-
-
-def _row(document: Document, error: str, mention: Mention, gold: str, predicted: str) -> ErrorRow:
-    (start, end), text = document.characters(mention), document.text
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    context = " ".join(f"{before}[{text[start:end]}]{after}".split())
-    return ErrorRow(
-        document.id, start, end, error, _text(document, mention), gold, predicted, context
-    )
+        document = self.predicted if error == "extra" else self.gold
+        (start, end), text = document.characters(mention), document.text
+        before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+        context = " ".join(f"{before}[{text[start:end]}]{after}".split())
+        words = _text(document, mention)
+        return ErrorRow(self.gold.id, start, end, error, words, gold, predicted, context)
 
 
 def _text(document: Document, mention: Mention) -> str:

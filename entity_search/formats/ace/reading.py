@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -13,7 +12,7 @@ from ...files.endings import companion, plain_name
 from ...files.lines import blame
 from ...files.opening import read_text
 from ...spacy_io.tokenizer import cut_words, tokenize
-from ...text.document import Document, Mention, in_order
+from ...text.document import Document, Mention, in_order, word_speakers
 from ..losses import Losses
 from .links import Links
 from .sgm import Source, Span, same_text
@@ -40,23 +39,22 @@ def read_ace(path: Path, links: Links | None, losses: Losses) -> Iterator[Docume
     name = document_name(plain_name(path))
     source = Source(read_text(companion(path, ENDING, ".sgm")))
     annotations = list(_annotations(path, source.text, losses))
-    clean = source.clean([annotation.extent for annotation in annotations])
-    offsets = [clean.offset(offset) for a in annotations for offset in (*a.extent, *a.head)]
-    document = cut_words(tokenize(name, clean.text), offsets)
+    text, moved = source.clean([annotation.extent for annotation in annotations])
+    offsets = [moved(offset) for a in annotations for offset in (*a.extent, *a.head)]
+    document = cut_words(tokenize(name, text), offsets)
     for extent, head, entity, type, kind in annotations:
-        start, end = document.words_at(*map(clean.offset, extent))
-        last = document.words_at(*map(clean.offset, head))[1] - 1
+        start, end = document.words_at(*map(moved, extent))
+        last = document.words_at(*map(moved, head))[1] - 1
         titles = links.of(name, entity, (head[0], extent[0])) if links else ()
         link, *others = titles if titles and kind != "pronoun" else ("",)
         last = min(max(last, start), end - 1)
         document.mentions.append(Mention(start, end, entity, type, link, last, kind, tuple(others)))
     document.mentions = in_order(document.mentions)
     if any(speaker for _, speaker in source.turns):
-        document.speakers = [""] * len(document)
-        firsts = [document.words_at(clean.offset(offset), 0)[0] for offset, _ in source.turns]
-        bounds = pairwise([*firsts, len(document)])
-        for (first, end), (_, speaker) in zip(bounds, source.turns, strict=True):
-            document.speakers[first:end] = [speaker] * (end - first)
+        firsts = [document.words_at(moved(offset), 0)[0] for offset, _ in source.turns]
+        names = (speaker for _, speaker in source.turns)
+        turns = zip(firsts, [*firsts[1:], len(document)], names, strict=True)
+        document.speakers = word_speakers(turns, len(document))
     yield document
 
 

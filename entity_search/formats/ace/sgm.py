@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 Span = tuple[int, int]
 
@@ -50,15 +49,18 @@ class Source:
                 if name in _SPEAKERS:
                     self.turns.append((at, " ".join(unescape(self.text[start:at]).split())))
 
-    def clean(self, mentions: Sequence[Span]) -> "CleanText":
-        """Decode `&amp;`, and drop the header fields and speaker labels that hold no mention."""
+    def clean(self, mentions: Sequence[Span]) -> tuple[str, Callable[[int], int]]:
+        """Decode `&amp;`, and drop the header fields and speaker labels that hold no mention.
+
+        Returns that text, and what moves ACE's offsets to it.
+        """
         edits = [
             (start, end, "")
             for start, end in self.labels
             if not any(first < end and start < last for first, last in mentions)
         ]
         edits += [(m.start(), m.end(), unescape(m[0])) for m in _REFERENCE.finditer(self.text)]
-        parts, ends, shifts = [], [0], [0]
+        parts, ends, shifts = [], [0], [0]  # where each edit ends, and how far the rest moves
         for start, end, replacement in sorted(edits):
             if start >= ends[-1]:
                 parts += [self.text[ends[-1] : start], replacement]
@@ -66,14 +68,4 @@ class Source:
                 shifts.append(shifts[-1] + len(replacement) - (end - start))
         text = "".join(parts) + self.text[ends[-1] :]
         n_leading = len(text) - len(text.lstrip())
-        return CleanText(text.strip(), ends, [shift - n_leading for shift in shifts])
-
-
-@dataclass(frozen=True)
-class CleanText:
-    text: str
-    ends: list[int]  # of each edit, in the source
-    shifts: list[int]  # of the offsets after it
-
-    def offset(self, source_offset: int) -> int:
-        return source_offset + self.shifts[bisect_right(self.ends, source_offset) - 1]
+        return text.strip(), lambda at: at + shifts[bisect_right(ends, at) - 1] - n_leading

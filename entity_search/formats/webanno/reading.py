@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 
 from ...errors import InputError
@@ -112,11 +111,9 @@ class _Text:
 
     def document(self, id: str, span_edges: list[int]) -> Document:
         """Its words are the tokens, split where a span cuts one, and whatever lies between."""
-        text, starts, ends = "".join(self._parts) + self._after, [], []
-        for start, end in pairwise(sorted({0, *self._edges, len(text)})):
-            for word in re.finditer(r"\S+", text[start:end]):
-                starts.append(start + word.start())
-                ends.append(start + word.end())
-        document = cut_words(Document(id, text, starts, ends), span_edges)
+        text = "".join(self._parts) + self._after
+        runs = list(re.finditer(r"\S+", text))
+        document = Document(id, text, [run.start() for run in runs], [run.end() for run in runs])
+        document = cut_words(document, [*self._edges, *span_edges])
         document.sentence_starts = document.sentences_at(self._sentence_starts)
         return document
