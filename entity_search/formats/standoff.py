@@ -85,16 +85,19 @@ def to_code_points(
     A tool in Java or JavaScript counts an emoji twice, and an editor may count CRLF once, or count
     a byte order mark. `utf_16` says what to try first.
     """
-    for ways in product((False, True), (False, True), (utf_16, not utf_16)):
-        convert = _converter(text, *ways)
+    ways = list(product((False, True), (utf_16, not utf_16)))  # of counting CRLF and emoji
+    for has_mark, way in product((False, True), ways):
+        convert = _converter(text, has_mark, *way)
         if all(_fits(text, quote, convert) for quote in quotes):
             return convert
-    convert = _converter(text, False, False, utf_16)
+    # The file's own way is the one under which most fit. A mark would explain any slip by one.
+    converters = (_converter(text, False, *way) for way in ways)
+    convert = max(converters, key=lambda each: sum(_fits(text, quote, each) for quote in quotes))
     quote = next(quote for quote in quotes if not _fits(text, quote, convert))
-    if quote.text is None or not 0 <= quote.start <= quote.end <= len(text):
+    start, end = convert(quote.start), convert(quote.end)
+    if quote.text is None or not 0 <= start <= end <= len(text):
         raise Misfit(quote, "lie outside the text")
-    found = text[convert(quote.start) : convert(quote.end)]
-    raise Misfit(quote, f"are {found[:60]!r}, not {quote.text[:60]!r}")
+    raise Misfit(quote, f"are {text[start:end][:60]!r}, not {quote.text[:60]!r}")
 
 
 def utf_16_length(text: str) -> int:

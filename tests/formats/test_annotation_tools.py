@@ -137,10 +137,11 @@ def test_a_fault_is_named_with_its_line(tmp_path, name, old, new, cause):
         read(edited(tmp_path, f"tools/{name}", old, new))
 
 
-def test_brat_blames_the_span_that_does_not_fit_and_not_one_with_a_line_end(tmp_path):
-    (tmp_path / "a.txt").write_text("Orla\nVenn fired her kiln")
-    (tmp_path / "a.ann").write_text("T1\tPerson 0 9\tOrla Venn\nT2\tPerson 15 18\ther\n")
-    with pytest.raises(InputError, match="line 2: characters 15 to 18"):
+@pytest.mark.parametrize("text", ["** Orla\nVenn fired her kiln", "😀 Orla Venn fired her kiln"])
+def test_a_good_span_is_not_blamed_for_its_line_end_or_its_way_of_counting(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    (tmp_path / "a.ann").write_text("T1\tPerson 3 12\tOrla Venn\nT2\tPerson 13 16\ther\n")
+    with pytest.raises(InputError, match="line 2: characters 13 to 16 are 'fir', not 'her'"):
         read(tmp_path)
 
 
