@@ -8,7 +8,7 @@ from entity_search.files.endings import plain_name
 from entity_search.files.folders import walk
 from entity_search.files.lines import numbered_lines
 from entity_search.formats.ace.links import read_links
-from entity_search.formats.ace.reading import ENDING, document_name, read_ace
+from entity_search.formats.ace.reading import ENDING, read_ace
 from entity_search.formats.losses import Losses
 from entity_search.text.document import Document
 
@@ -20,7 +20,7 @@ def read_ace_corpus(
     paths: dict[str, Path] = {}
     for path in walk(root):
         if plain_name(path).lower().endswith(ENDING):
-            if (other := paths.setdefault(document_name(plain_name(path)), path)) != path:
+            if (other := paths.setdefault(_document_name(plain_name(path)), path)) != path:
                 raise InputError(
                     f"{path} and {other} are the same document; give a folder with one"
                 )
@@ -38,11 +38,16 @@ def read_ace_corpus(
     return documents
 
 
+def _document_name(file_name: str) -> str:
+    """Lists of splits name a document by any of its files."""
+    return re.sub(r"(\.apf\.xml|\.sgm|\.xml|\.txt)$", "", file_name, flags=re.I)
+
+
 def _listed(split: Path, paths: dict[str, Path], root: Path) -> list[Path]:
     chosen = []
     for number, line in numbered_lines(split):
         if line.strip() and not line.startswith("#"):
-            name = document_name(re.split(r"[/\\]", line.strip())[-1])
+            name = _document_name(re.split(r"[/\\]", line.strip())[-1])
             if name not in paths:
                 raise InputError(f"{split}, line {number}: there is no document {name} in {root}")
             chosen.append(paths[name])

@@ -10,13 +10,13 @@ from xml.sax.saxutils import escape, unescape
 
 from entity_search.errors import InputError
 from entity_search.files.outputs import is_empty_folder, replacing, write_files
-from entity_search.formats.ace.reading import ENDING, KINDS
+from entity_search.formats.ace.reading import ENDING
 from entity_search.formats.ace.sgm import Span
 from entity_search.names.kinds import mention_kind
 from entity_search.text.document import Document, Mention
 
 _NOT_XML = re.compile(r"[\s\x00-\x1f\ufffe\uffff\ud800-\udfff]+")
-_CODES = {kind: code for code, kind in KINDS.items()}
+_CODES = {"name": "NAM", "nominal": "NOM", "pronoun": "PRO"}
 
 
 def write_ace(splits: Mapping[str, Iterable[Document]], folder: Path) -> None:

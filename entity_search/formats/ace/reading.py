@@ -1,6 +1,5 @@
 """Read the documents of ACE 2004 and 2005: `NAME.apf.xml` beside `NAME.sgm`."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -18,12 +17,10 @@ from .links import Links
 from .sgm import Source, Span, same_text
 
 ENDING = ".apf.xml"
-KINDS = {"NAM": "name", "NOM": "nominal", "PRO": "pronoun"}
 
 # ACE 2004 has further types. One such as PRE, a modifier, may be a name or not, so it gets no kind.
-_ALL_KINDS = KINDS | {"BAR": "nominal", "WHQ": "pronoun"}
+_KINDS = {"NAM": "name", "NOM": "nominal", "BAR": "nominal", "PRO": "pronoun", "WHQ": "pronoun"}
 _LINE = "line number"  # an attribute that no file can have
-_ENDINGS = re.compile(r"(\.apf\.xml|\.sgm|\.xml|\.txt)$", re.I)
 
 
 class _Annotation(NamedTuple):
@@ -36,7 +33,7 @@ class _Annotation(NamedTuple):
 
 def read_ace(path: Path, links: Links | None, losses: Losses) -> Iterator[Document]:
     """Words are spaCy's, split wherever a span cuts one. A head is the last word of ACE's."""
-    name = document_name(plain_name(path))
+    name = plain_name(path)[: -len(ENDING)]
     source = Source(read_text(companion(path, ENDING, ".sgm")))
     annotations = list(_annotations(path, source.text, losses))
     text, moved = source.clean([annotation.extent for annotation in annotations])
@@ -56,10 +53,6 @@ def read_ace(path: Path, links: Links | None, losses: Losses) -> Iterator[Docume
         turns = zip(firsts, [*firsts[1:], len(document)], names, strict=True)
         document.speakers = word_speakers(turns, len(document))
     yield document
-
-
-def document_name(file_name: str) -> str:
-    return _ENDINGS.sub("", file_name)
 
 
 def _parse(path: Path) -> Element:
@@ -94,7 +87,7 @@ def _annotations(path: Path, text: str, losses: Losses) -> Iterator[_Annotation]
                 losses["mentions whose offsets do not fit their .sgm file"] += 1
                 continue
             id, type = entity.attrib["ID"].rpartition("-")[2], entity.get("TYPE", "").upper()
-            yield _Annotation(extent, head, id, type, _ALL_KINDS.get(mention.get("TYPE", ""), ""))
+            yield _Annotation(extent, head, id, type, _KINDS.get(mention.get("TYPE", ""), ""))
 
 
 def _span(mention: Element, part: str, text: str) -> Span | None:
