@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -124,10 +123,14 @@ def _preamble(lines: Iterator[str | None]) -> list[str | None]:
 def _json_table(
     lines: Iterable[str | None], columns: _Columns, path: Path, on_bad_row: OnBadRow
 ) -> Iterator[tuple[int, Row]]:
-    rename = lru_cache(columns.rename)  # most rows have the same keys
+    keys, names = None, []
     for number, row in json_rows(lines, path, on_bad_row):
-        with blame(path, number, on_bad_row):
-            yield number, dict(zip(rename(tuple(row)), row.values(), strict=True))
+        if list(row) != keys:
+            keys = None
+            with blame(path, number, on_bad_row):
+                names, keys = columns.rename(list(row)), list(row)
+        if keys is not None:
+            yield number, dict(zip(names, row.values(), strict=True))
 
 
 def _find_header(
