@@ -19,7 +19,7 @@ from .layouts import Layout
 from .ledger import REMEDY, Ledger, checksum, ledger_path
 from .matching import Match, Matcher
 from .pools import Pool
-from .progress import Report
+from .report import Report
 
 _Item = TypeVar("_Item", Found, Match)
 
@@ -68,7 +68,7 @@ def to_file(
             return
         journal.abandon()
         if not report.n_skipped:
-            report.note(f"{path} is finished already; add --overwrite to make it anew")
+            report.say(f"{path} is finished already; add --overwrite to make it anew")
 
 
 def documents_of(inputs: Inputs, report: Report) -> Iterator[Found]:

@@ -14,7 +14,7 @@ from .job import Job
 from .ledger import Ledger, Origin, checksum, ledger_path
 from .matching import Match, Matcher
 from .pools import Pool
-from .progress import Report
+from .report import Report
 from .run import documents_of, results
 
 

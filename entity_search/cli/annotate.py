@@ -30,6 +30,7 @@ from .corpus_io import (
     write_labelling_configuration,
 )
 from .encoding import Encoding
+from .messages import progress, say
 
 
 def annotate(
@@ -78,7 +79,7 @@ def annotate(
     from ..annotate.journal import partial_folder
     from ..annotate.layouts import Layout
     from ..annotate.pools import open_pool
-    from ..annotate.progress import Report
+    from ..annotate.report import Report
     from ..annotate.rows import Fields
     from ..annotate.to_folder import to_folder, written_in
     from ..formats.collections import FORMATS, Collection
@@ -117,10 +118,9 @@ def annotate(
     collection = folder and Collection(folder, format.value, read, overwrite=overwrite)
     if not folder:
         refuse_inputs(ours[0], read)
-    with (
-        open_pool(workers, scheduler) as pool,
-        Report(sources, quiet=quiet or on_terminal) as report,
-    ):
+    quiet |= on_terminal
+    with open_pool(workers, scheduler) as pool, progress(quiet=quiet) as show:
+        report = Report(sources, say, None if quiet else show)
         if collection:
             to_folder(sources, job, pool, report, collection, resume=resume)
         elif file:
@@ -130,6 +130,8 @@ def annotate(
                 run.to_stream(sources, job, pool, report, stream)
         else:
             run.to_stream(sources, job, pool, report, sys.stdout.buffer)
+    if not quiet and (report.n_done or report.n_recalled):
+        print(report.last_line(), file=sys.stderr)
     report.losses.warn_of_writing(format)
     write_labelling_configuration(format, file)
     if report.n_skipped:

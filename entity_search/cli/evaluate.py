@@ -1,9 +1,8 @@
 """`entity-search evaluate`."""
 
 import json
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -13,11 +12,7 @@ from ..files.opening import STDIN
 from ..settings import Settings
 from .corpus_io import AceLinks, Overwrite, Scheme, writing
 from .encoding import Encoding
-from .messages import say
-
-if TYPE_CHECKING:
-    from ..analysis.analyser import Analyser
-    from ..text.document import Document
+from .messages import progress, say
 
 
 def evaluate(
@@ -64,6 +59,8 @@ def evaluate(
     from ..metrics.breakdown import error_breakdown
     from ..metrics.error_list import ErrorRow, error_rows
     from ..metrics.report import in_gold_order, report_lines, score_corpus
+    from ..training.prediction import predict
+    from ..training.search_losses import search_losses
 
     for_model = {"--model": model, "--gold-mentions": gold_mentions, "--parser": parser}
     for_model |= {"--scheme": scheme, "--kb": not ace_links and kb is not None}
@@ -82,9 +79,14 @@ def evaluate(
     if predictions:
         predicted = in_gold_order(golds, read_corpus(predictions))
     else:
-        settings = {"gold_mentions": gold_mentions, "parser": parser}
+        settings: dict[str, Any] = {"gold_mentions": gold_mentions, "parser": parser}
         analyser = Analyser.load(model or "default", kb, scheme=scheme)
-        predicted, losses = _run(analyser, golds, settings, with_losses=errors)
+        predicted = []
+        with progress() as show:
+            for number, document in enumerate(predict(analyser, golds, **settings), 1):
+                predicted.append(document)
+                show(f"Analysed {number:,} of {len(golds):,} documents", number / len(golds))
+        losses = search_losses(analyser, golds, **settings) if errors else None
     if not gold_mentions:
         predicted = [document.as_in_its_scheme() for document in predicted]
     if list_errors:
@@ -103,27 +105,3 @@ def evaluate(
     if losses is not None:
         scores["search"] = losses
     print(json.dumps(scores, indent=1) if as_json else "\n".join(report_lines(scores)))
-
-
-def _run(
-    analyser: "Analyser",
-    golds: list["Document"],
-    settings: dict[str, Any],
-    *,
-    with_losses: bool,
-) -> tuple[list["Document"], dict[str, int] | None]:
-    from rich.console import Console
-    from rich.progress import track
-
-    from ..training.prediction import predict
-    from ..training.search_losses import search_losses
-
-    progress = track(
-        predict(analyser, golds, **settings),
-        "Analysing",
-        total=len(golds),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    return list(progress), search_losses(analyser, golds, **settings) if with_losses else None

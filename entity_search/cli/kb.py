@@ -4,9 +4,6 @@ import io
 import json
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -16,15 +13,13 @@ from ..kb.store import Info, KnowledgeBase, Match
 from ..layout.spacing import printable
 from .command import Command
 from .encoding import Encoding
-from .messages import BadRows, say
+from .messages import BadRows, progress, say
 
 kb = typer.Typer(help="Build and inspect knowledge bases.", no_args_is_help=True)
 
 Built = Annotated[Path, typer.Argument(metavar="KB", help="A built knowledge base.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-_SECONDS_BETWEEN_LINES = 30
 
 
 @kb.callback()
@@ -56,8 +51,8 @@ def build(
 
     n_process = n_process or min(os.cpu_count() or 1, 8)  # one reader cannot feed more
     bad_rows = BadRows()
-    with _progress() as progress:
-        built = build(sources, output, n_process=n_process, progress=progress, on_bad_row=bad_rows)
+    with progress() as show:
+        built = build(sources, output, n_process=n_process, progress=show, on_bad_row=bad_rows)
     _report(output, built)
     bad_rows.exit_if_any()
 
@@ -85,7 +80,7 @@ def wikipedia(
     from ..kb.downloads import WIKIMEDIA
     from ..kb.wikipedia import build_wikipedia, download_folder
 
-    with _progress() as progress:
+    with progress() as show:
         built = build_wikipedia(
             output,
             wiki=wiki,
@@ -93,7 +88,7 @@ def wikipedia(
             contact=contact,
             top=top,
             links=links,
-            progress=progress,
+            progress=show,
         )
     _report(output, built)
     if download_folder(output).is_dir():
@@ -141,24 +136,3 @@ def lookup(
 
 def _report(output: Path, built: Info) -> None:
     print(f"{output}: {built.n_entities:,} entities, {built.n_aliases:,} aliases", file=sys.stderr)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """A status line on a terminal; otherwise a line now and then, for a log."""
-    from rich.console import Console
-    from rich.text import Text
-
-    console, last = Console(stderr=True), time.monotonic()
-    with console.status("starting") as status:
-
-        def show(message: str) -> None:
-            nonlocal last
-            if time.monotonic() - last >= (0 if console.is_terminal else _SECONDS_BETWEEN_LINES):
-                last = time.monotonic()
-                if console.is_terminal:
-                    status.update(Text(message))
-                else:
-                    print(message, file=sys.stderr, flush=True)
-
-        yield show
