@@ -10,15 +10,16 @@ from ..errors import InputError
 from ..files.folders import walk
 from ..files.lines import OnBadRow
 from ..files.opening import STDIN
-from ..files.pipes import pipe_name
+from ..files.pipes import pipe_label, pipe_name
 from ..formats import brat
 from ..formats.files import Twins, corpus_files, detect, files_read
 from ..text.document import Document
-from .items import Work
+from .items import MAX_LENGTH, Work
 from .reading import read_file, read_pipe
 from .rows import Fields
 
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", *brat.CONFIGURATIONS})
+_TOO_LONG = f"a document may have at most {MAX_LENGTH:,} characters; split it"
 
 
 class Found(NamedTuple):
@@ -61,21 +62,30 @@ class Inputs:
         for number, file in enumerate(self._files(skip), 1):
             self.n_opened = number
             try:
-                if file != STDIN and file.is_file():
-                    name = self._name(file)
-                    for work in read_file(file, name, self.fields, skip):
-                        if isinstance(work, Document) and file not in named:
-                            twins.check(work, file)
-                        yield Found(work, file, _place(work.id, name))
-                else:
-                    for work in read_pipe(file, self.fields, skip):
-                        yield Found(work, None, _place(work.id, pipe_name(file)) or ":1")
+                for found in self._read(file, skip):
+                    work = found.work
+                    if isinstance(work, Document) and found.file and file not in named:
+                        twins.check(work, file)
+                    if len(work.text) <= MAX_LENGTH:
+                        yield found
+                    else:
+                        which = f", document {work.id}" if found.place else ""
+                        skip(f"{pipe_label(file)}{which}: {_TOO_LONG}")
             except InputError as error:
                 skip(str(error))
 
     def read_again(self, file: Path) -> Iterator[Work]:
         with suppress(InputError):
             yield from read_file(file, self._name(file), self.fields, _ignore)
+
+    def _read(self, file: Path, skip: OnBadRow) -> Iterator[Found]:
+        if file != STDIN and file.is_file():
+            name = self._name(file)
+            for work in read_file(file, name, self.fields, skip):
+                yield Found(work, file, _place(work.id, name))
+        else:
+            for work in read_pipe(file, self.fields, skip):
+                yield Found(work, None, _place(work.id, pipe_name(file)) or ":1")
 
     def _files(self, skip: OnBadRow) -> Iterator[Path]:
         for path in self.paths:

@@ -6,7 +6,6 @@ from typing import Any
 from ..text.document import Document
 
 MAX_LENGTH = 10_000_000  # characters a document
-TOO_LONG = f"a document may have at most {MAX_LENGTH:,} characters; split it"
 
 
 @dataclass(frozen=True)

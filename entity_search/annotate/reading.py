@@ -1,7 +1,7 @@
 """Tell whether one input is a text, a table or a corpus, and read its documents."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,9 +15,8 @@ from ..files.pipes import pipe_label, pipe_name, read_from_copy
 from ..formats.files import corpus_documents, detect
 from ..formats.jsonl import is_annotated, jsonl_documents
 from ..formats.losses import Losses
-from ..text.document import Document
 from .documents import document_reader, read_documents
-from .items import MAX_LENGTH, TOO_LONG, Text, Work
+from .items import MAX_LENGTH, Text, Work
 from .rows import Fields, Rows
 
 _MARKDOWN = frozenset({".md", ".markdown"})
@@ -30,6 +29,7 @@ _N_SAMPLE_ROWS = 4
 
 
 def read_file(path: Path, name: str, fields: Fields, skip: OnBadRow) -> Iterator[Work]:
+    """Of a text that is too long, only enough is read to show that it is."""
     is_named_as_text = suffix(path) in _TEXT | _TABLES | _JSON
     if reader := document_reader(path, is_named_as_text=is_named_as_text):
         yield from read_documents(path, reader, name, skip)
@@ -37,7 +37,7 @@ def read_file(path: Path, name: str, fields: Fields, skip: OnBadRow) -> Iterator
     corpus = detect(path)
     if corpus and (corpus != "jsonl" or fields == Fields()):
         replaced = Losses()  # as all of its annotation is about to be
-        yield from _within_limit(corpus_documents([path], skip, replaced), path, skip)
+        yield from corpus_documents([path], skip, replaced)
         return
     rows = Rows(path, name, fields, skip)
     if suffix(path) in _TABLES:
@@ -52,8 +52,6 @@ def read_file(path: Path, name: str, fields: Fields, skip: OnBadRow) -> Iterator
         yield from rows.of_table(path)
     elif suffix(path) == ".xml" or start.startswith("<?xml"):
         raise InputError(f"{path}: this is XML; extract its text, and save that as plain text")
-    elif len(start) > MAX_LENGTH:
-        raise InputError(f"{path}: {TOO_LONG}")
     else:
         yield Text(name, start, markup="markdown" if suffix(path) in _MARKDOWN else "")
 
@@ -70,20 +68,9 @@ def read_pipe(path: Path, fields: Fields, skip: OnBadRow) -> Iterator[Work]:
         lines = bounded_lines(as_text(stream, label))
         first = next(lines)
         if first and is_annotated(first) and fields == Fields():
-            documents = jsonl_documents(chain([first], lines), label, name, skip)
-            yield from _within_limit(documents, label, skip)
+            yield from jsonl_documents(chain([first], lines), label, name, skip)
         else:
             yield from Rows(label, name, fields, skip).of_json(chain([first], lines))
-
-
-def _within_limit(
-    documents: Iterable[Document], label: Path | str, skip: OnBadRow
-) -> Iterator[Document]:
-    for document in documents:
-        if len(document.text) > MAX_LENGTH:
-            skip(f"{label}, document {document.id}: {TOO_LONG}")
-        else:
-            yield document
 
 
 def _is_json(path: Path, start: str) -> bool:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..files.json_lines import json_rows
 from ..files.lines import OnBadRow, blame
 from ..files.tables import read_table
-from .items import MAX_LENGTH, TOO_LONG, Text
+from .items import Text
 
 _SEE_OPTIONS = "; see --text-field and --id-field"
 
@@ -84,8 +84,6 @@ def _text(row: dict[str, Any], fields: Fields, default_id: str) -> Text:
     text, id = row[fields.text], row.get(fields.id or "id")
     if not isinstance(text, str):
         raise ValueError(f"{fields.text!r} must be a string, not {json.dumps(text)[:40]}")
-    if len(text) > MAX_LENGTH:
-        raise ValueError(TOO_LONG)
     meta = {key: value for key, value in row.items() if key not in (fields.text, fields.id or "id")}
     if isinstance(meta.get("meta"), dict):
         meta = meta.pop("meta") | meta

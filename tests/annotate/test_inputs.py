@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from entity_search.annotate import rows
+from entity_search.annotate import inputs
 from entity_search.annotate.items import MAX_LENGTH
 from entity_search.files import lines
 
@@ -205,7 +205,7 @@ def test_no_column_is_lost(annotate):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
 def test_a_row_that_is_too_long_costs_only_itself(annotate, monkeypatch, name):
     monkeypatch.setattr(lines, "MAX_LINE", 3000)
-    monkeypatch.setattr(rows, "MAX_LENGTH", 1000)
+    monkeypatch.setattr(inputs, "MAX_LENGTH", 1000)
     texts = ["a" * 2000, "b" * 9000, "Orla"]
     as_json = [json.dumps({"text": text}) for text in texts]
     write({name: "\n".join(as_json if name == "a.jsonl" else ["text", *texts])})

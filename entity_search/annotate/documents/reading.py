@@ -11,7 +11,7 @@ from ...files.endings import suffix
 from ...files.lines import OnBadRow
 from ...files.opening import open_bytes
 from ...files.signatures import OLE, PDF, RTF, ZIP, signed_kind
-from ..items import MAX_LENGTH, TOO_LONG, Text
+from ..items import Text
 from .extracts import Extract, Unreadable
 from .mail import read_archived_page, read_mail, read_mailbox
 from .pages import read_page
@@ -77,8 +77,6 @@ def read_documents(path: Path, reader: Reader, name: str, skip: OnBadRow) -> Ite
 
 
 def _text(id: str, extract: Extract) -> Text:
-    if len(extract.text) > MAX_LENGTH:
-        raise Unreadable(TOO_LONG)
     if not extract.text.strip():
         raise Unreadable("it holds no text")
     return Text(id, extract.text, {key: value for key, value in extract.meta.items() if value})
