@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..errors import InputError
 from ..files.json_lines import json_line, parse_object
@@ -13,7 +13,7 @@ from ..files.lines import blame, numbered_lines
 from ..formats.files import read_corpus
 from .items import Finished, Text, Work
 from .layouts import Layout
-from .ledger import REMEDY, Ledger, Origin, checksum
+from .ledger import REMEDY, Ledger, Origin, checksum, ledger_path
 from .matching import Match, Matcher
 
 _A_LINE_EACH = ("jsonl", "resolved-jsonl")
@@ -23,7 +23,16 @@ _JSON_LINES = (*_A_LINE_EACH, "chunks")
 class Earlier:
     """The pieces of a finished output, set aside in the file `scratch`."""
 
-    def __init__(self, path: Path, ledger: Ledger, layout: Layout, scratch: IO[bytes]) -> None:
+    def __init__(
+        self, path: Path, layout: Layout, settings: dict[str, Any], scratch: IO[bytes]
+    ) -> None:
+        ledger = Ledger.of(path)
+        if ledger is None:
+            raise InputError(
+                f"{path}: without {ledger_path(path).name} beside it, which says what it was made "
+                f"from and with which model, nothing can be added to it; {REMEDY}"
+            )
+        ledger.check(settings, path)
         self._layout, self._scratch = layout, scratch
         self.origins: list[Origin] = []
         self._starts: list[int] = []

@@ -32,25 +32,18 @@ class AnalyserSpec(NamedTuple):
 
     @classmethod
     def of(cls, name: str, kb: Path | None, settings: Settings) -> "AnalyserSpec":
-        folder = Path(name) if name not in shipped_models() and Path(name).exists() else None
-        kb = kb and kb_path(kb)
-        files = _files(folder, kb)
-        return cls(
-            str(folder.resolve()) if folder else name,
-            str(kb.resolve()) if kb else None,
-            settings,
-            tuple(n for file in files for n in (file.stat().st_size, file.stat().st_mtime_ns)),
-        )
-
-    def files(self) -> list[Path]:
-        return _files(
-            shipped_models().get(self.name, Path(self.name)), Path(self.kb or bundled_kb())
-        )
+        statuses = map(Path.stat, model_files(name, kb))
+        stamps = tuple(n for status in statuses for n in (status.st_size, status.st_mtime_ns))
+        if name not in shipped_models() and Path(name).exists():
+            name = str(Path(name).resolve())
+        return cls(name, str(kb_path(kb).resolve()) if kb else None, settings, stamps)
 
 
-def _files(*paths: Path | None) -> list[Path]:
-    found = [path for path in paths if path and path.exists()]
-    return [file for path in found for file in (walk(path) if path.is_dir() else [path])]
+def model_files(name: str, kb: Path | None) -> list[Path]:
+    """Those of a model and a KB. If either is missing, loading it will say so."""
+    folder = shipped_models().get(name) or Path(name).expanduser()
+    files = [*(walk(folder) if folder.is_dir() else ()), kb_path(kb) if kb else bundled_kb()]
+    return list(filter(Path.is_file, files))
 
 
 class Result(NamedTuple):

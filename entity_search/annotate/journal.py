@@ -45,7 +45,8 @@ def partial_folder(path: Path) -> Path:
 
 
 class Journal:
-    """Call `recall` for each document until it gives None, `add` for the rest, then `finish`.
+    """Call `recall` for each document until it gives None, then `cut`, `add` for each of the
+    rest, and `finish`.
 
     `work` is whatever a piece is made from, and is known by its repr.
     """
@@ -56,7 +57,6 @@ class Journal:
         self._write(self._data, layout.opening())
         # The sizes of the data and the journal, up to the last piece recalled.
         self._kept = self._data.tell(), 0
-        self._is_cut = False
         self.extends = (partial_folder(path) / "extends").exists() and path.exists()
 
     def recall(self, work: object, origin: Origin) -> Entry | None:
@@ -68,15 +68,18 @@ class Journal:
         self._note(origin, entry)
         return entry
 
+    def cut(self) -> None:
+        """Drop whatever an earlier run left after the last piece recalled."""
+        for file, size in zip((self._data, self._entries), self._kept, strict=True):
+            file.truncate(file.seek(size))
+
     def add(self, work: object, origin: Origin, result: Result) -> None:
-        self._cut()
         entry = _entry(work, result.piece, bool(result.fault))
         self._write(self._data, result.piece)
         self._write(self._entries, _ENTRY.pack(*entry))
         self._note(origin, entry)
 
     def finish(self, ledger: Ledger) -> None:
-        self._cut()
         folder, whole = partial_folder(self._path), "data"
         with _writing(self._path):
             if not self._layout.concatenates:
@@ -95,16 +98,6 @@ class Journal:
     def abandon(self) -> None:
         (partial_folder(self._path) / "settings").unlink()
 
-    @contextmanager
-    def abandoned_if_refused(self) -> Iterator[None]:
-        """A run that was refused must not stand in the way of the next."""
-        try:
-            yield
-        except InputError:
-            if not _has_entries(partial_folder(self._path)):
-                self.abandon()
-            raise
-
     def _note(self, origin: Origin, entry: Entry) -> None:
         if not entry.failed:
             self._write(self._sources, origin._replace(size=entry.length).line().encode())
@@ -120,13 +113,6 @@ class Journal:
         self._entries.seek(0)
         self._data.seek(len(self._layout.opening()))
         return (piece for _, piece in iter(self._next, (None, b"")) if piece)
-
-    def _cut(self) -> None:
-        """Drop whatever an earlier run left after the last piece recalled."""
-        if not self._is_cut:
-            for file, size in zip((self._data, self._entries), self._kept, strict=True):
-                file.truncate(file.seek(size))
-            self._is_cut = True
 
     def _write(self, file: FileIO, data: bytes) -> None:
         rest = memoryview(data)
@@ -156,7 +142,13 @@ def open_journal(
         with ExitStack() as stack:
             modes = {"data": "r+", "journal": "r+", "sources": "w"}
             files = [stack.enter_context(FileIO(folder / n, mode)) for n, mode in modes.items()]
-            yield Journal(path, layout, *files)
+            journal = Journal(path, layout, *files)
+            try:
+                yield journal
+            except InputError:  # a run that was refused must not stand in the way of the next
+                if not _has_entries(folder):
+                    journal.abandon()
+                raise
     finally:
         # With nothing done yet, only a run that is to replace an old output needs remembering.
         is_over = not _is_unfinished(folder) or not (_has_entries(folder) or path.exists())
@@ -218,6 +210,5 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror}); mend that, then run again with --resume"
-        ) from error
+        cause = f"cannot be written ({error.strerror}); mend that, then run again with --resume"
+        raise OSError(error.errno, cause, str(path)) from error

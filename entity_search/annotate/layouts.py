@@ -1,6 +1,7 @@
 """The output formats. Each document becomes one piece, and the pieces in order are the output."""
 
 import gzip
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -84,6 +85,10 @@ class Layout:
             return to_docbin([document]).to_bytes()
         text = self._text(document, losses)
         return self.pack(text) if self.concatenates else text.encode()
+
+    def warn_if_left_out(self, id: str, n_words: int) -> None:
+        if self.format == "conllu" and not n_words:
+            warnings.warn(f"{id}: left out, since CoNLL-U cannot hold no words", stacklevel=1)
 
     def merge(self, pieces: Iterable[bytes]) -> bytes:
         if self.format == "label-studio":

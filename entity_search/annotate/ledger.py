@@ -42,9 +42,9 @@ class Ledger:
     origins: list[Origin] = field(default_factory=list)
 
     @classmethod
-    def read(cls, path: Path) -> "Ledger | None":
+    def of(cls, output: Path) -> "Ledger | None":
         """None if there is none. A line that a crash has cut short counts for nothing."""
-        run, origins = None, []
+        path, run, origins = ledger_path(output), None, []
         for line in path.read_bytes().splitlines() if path.is_file() else ():
             try:
                 row = json.loads(line)

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from multiprocessing.connection import Connection, wait
 
@@ -16,7 +16,7 @@ from ..errors import InputError
 from .items import Work
 from .job import Job, Result
 
-Pool = Callable[[Job, Iterable[Work]], Iterator[tuple[Work, Result]]]
+Pool = Callable[[Job, Iterable[Work]], Iterator[Result]]  # in the order of the works
 
 _BATCH_LENGTH = 2000  # characters; short documents travel together
 _BATCH_SIZE = 16
@@ -26,16 +26,12 @@ _AGAIN = "with -o, --resume goes on from here"
 logger = logging.getLogger(__name__)
 
 
-@contextmanager
-def open_pool(n_workers: int, scheduler: str | None) -> Iterator[Pool]:
+def open_pool(n_workers: int, scheduler: str | None) -> AbstractContextManager[Pool]:
     if scheduler is not None:
-        with _cluster(scheduler) as pool:
-            yield pool
-    elif n_workers > 1:
-        with _processes(n_workers) as pool:
-            yield pool
-    else:
-        yield lambda job, works: ((work, job.run([work])[0]) for work in works)
+        return _cluster(scheduler)
+    if n_workers > 1:
+        return _processes(n_workers)
+    return nullcontext(lambda job, works: (job.run([work])[0] for work in works))
 
 
 @contextmanager
@@ -101,18 +97,17 @@ def _cluster(address: str) -> Iterator[Pool]:
 
 def _in_order(
     executor: Executor, count_workers: Callable[[], int], job: Job, works: Iterable[Work]
-) -> Iterator[tuple[Work, Result]]:
-    flying: deque[tuple[list[Work], Future[list[Result]]]] = deque()
+) -> Iterator[Result]:
+    flying: deque[Future[list[Result]]] = deque()
     limit = 0
     for number, batch in enumerate(_batches(works)):
         if number % _AHEAD == 0:  # a cluster may grow
             limit = _AHEAD * count_workers()
-        flying.append((batch, executor.submit(job.run, batch)))
-        while flying and (len(flying) >= limit or flying[0][1].done()):
-            batch, future = flying.popleft()
-            yield from zip(batch, future.result(), strict=True)
-    for batch, future in flying:
-        yield from zip(batch, future.result(), strict=True)
+        flying.append(executor.submit(job.run, batch))
+        while flying and (len(flying) >= limit or flying[0].done()):
+            yield from flying.popleft().result()
+    for future in flying:
+        yield from future.result()
 
 
 def _batches(works: Iterable[Work]) -> Iterator[list[Work]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TypeVar
+from typing import BinaryIO, TypeVar
 
 from ..errors import InputError
 from .finished import Earlier
@@ -16,7 +16,7 @@ from .items import Finished, Work
 from .job import Job, Result
 from .journal import Journal, open_journal
 from .layouts import Layout
-from .ledger import REMEDY, Ledger, checksum, ledger_path
+from .ledger import Ledger, checksum
 from .matching import Match, Matcher
 from .pools import Pool
 from .report import Report
@@ -53,13 +53,12 @@ def to_file(
         open_journal(path, job.layout, run, resume=resume, overwrite=overwrite) as journal,
         tempfile.TemporaryFile() as scratch,
     ):
-        with journal.abandoned_if_refused():
-            earlier = _earlier(path, job.layout, settings, scratch) if journal.extends else None
-            matcher = Matcher(earlier.origins if earlier else [], inputs, path.parent)
-            matches = matcher.matches(documents, report.skip)
-            if earlier:
-                matches = earlier.merged_with(matches, matcher)
-            layout, matches = job.layout.fit(matches)
+        earlier = Earlier(path, job.layout, settings, scratch) if journal.extends else None
+        matcher = Matcher(earlier.origins if earlier else [], inputs, path.parent)
+        matches = matcher.matches(documents, report.skip)
+        if earlier:
+            matches = earlier.merged_with(matches, matcher)
+        layout, matches = job.layout.fit(matches)
         if earlier and layout.titled and not earlier.titled:
             matches = (_with_title(match, layout) for match in matches)
         _fill(journal, replace(job, layout=layout), matches, pool, report)
@@ -90,35 +89,26 @@ def results(
             flying.append(item)
             yield item.work
 
-    for work, result in pool(job, works()):
-        yield flying.popleft(), result
+    for result in pool(job, works()):
+        item = flying.popleft()
+        yield item, result
         if result.fault:
-            report.skip(f"{work.id}: it could not be annotated ({result.fault})")
-        elif isinstance(work, Finished):
+            report.skip(f"{item.work.id}: it could not be annotated ({result.fault})")
+        elif isinstance(item.work, Finished):
             report.recall()
         else:
             report.advance(result.n_words)
             report.losses.update(result.losses)
+            job.layout.warn_if_left_out(item.work.id, result.n_words)
 
 
 def _is_ours(path: Path, inputs: Inputs) -> bool:
     """Whether it was made from some of these inputs, and is still as it was written."""
-    ledger = Ledger.read(ledger_path(path))
+    ledger = Ledger.of(path)
     if ledger is None or ledger.checksum != checksum(path):
         return False
     sources = {origin.source for origin in ledger.origins}
     return not sources.isdisjoint(map(Matcher([], inputs, path.parent).source, inputs.files_read()))
-
-
-def _earlier(path: Path, layout: Layout, settings: dict[str, Any], scratch: IO[bytes]) -> Earlier:
-    ledger = Ledger.read(ledger_path(path))
-    if ledger is None:
-        raise InputError(
-            f"{path}: without {ledger_path(path).name} beside it, which says what it was made "
-            f"from and with which model, nothing can be added to it; {REMEDY}"
-        )
-    ledger.check(settings, path)
-    return Earlier(path, ledger, layout, scratch)
 
 
 def _with_title(match: Match, layout: Layout) -> Match:
@@ -139,5 +129,6 @@ def _fill(journal: Journal, job: Job, matches: Iterator[Match], pool: Pool, repo
             report.skip(f"{match.work.id}: it could not be annotated before the run was resumed")
         else:
             report.recall()
+    journal.cut()
     for match, result in results(job, matches, pool, report):
         journal.add((match.work, job.layout.titled), match.origin, result)

@@ -20,7 +20,7 @@ from .run import documents_of, results
 
 def written_in(folder: Path, ending: str) -> list[Path]:
     """The files of annotation that earlier runs wrote there."""
-    ledger = Ledger.read(ledger_path(folder)) if folder.is_dir() else None
+    ledger = Ledger.of(folder) if folder.is_dir() else None
     return [folder / (origin.name + ending) for origin in ledger.origins] if ledger else []
 
 
@@ -30,7 +30,7 @@ def to_folder(
     """The job's pieces are JSON Lines."""
     folder, documents = collection.folder, documents_of(inputs, report)
     settings = job.settings() | inputs.fields.settings() | {"format": collection.format}
-    ledger = Ledger.read(ledger_path(folder)) if folder.is_dir() else None
+    ledger = Ledger.of(folder) if folder.is_dir() else None
     if resume and ledger:
         ledger.check(settings, folder)
     origins = ledger.origins if resume and ledger else []

@@ -75,7 +75,7 @@ def annotate(
     """
     from ..annotate import run
     from ..annotate.inputs import Inputs
-    from ..annotate.job import AnalyserSpec, Job
+    from ..annotate.job import AnalyserSpec, Job, model_files
     from ..annotate.journal import partial_folder
     from ..annotate.layouts import Layout
     from ..annotate.pools import open_pool
@@ -114,7 +114,7 @@ def annotate(
         written = written_in(folder, FORMATS[format]) if resume else []
         ours = written if folder.resolve() in input_folders else [folder]
     sources = Inputs(inputs, Fields(text_field, id_field), ours)
-    read = chain(sources.files_read(), job.model.files())
+    read = chain(sources.files_read(), model_files(model, kb))
     collection = folder and Collection(folder, format.value, read, overwrite=overwrite)
     if not folder:
         refuse_inputs(ours[0], read)

@@ -27,10 +27,10 @@ from .corpus_io import (
     writing,
 )
 from .encoding import Encoding
-from .messages import BadRows, say
+from .messages import BadRows
 
 if TYPE_CHECKING:
-    from ..annotate.layouts import Resolving
+    from ..annotate.layouts import Layout
     from ..text.document import Document
 
 
@@ -56,12 +56,10 @@ def convert(
 
     output = None if output == STDIN else output
     format = choose_format(format, output, Format.JSONL)
-    options = resolving(format, context)
+    layout = Layout(format.value, resolving(format, context))
     bad_rows = BadRows()
     corpus = read_corpus(inputs, ace_links=ace_links, on_bad_row=bad_rows)
-    documents = _warning_of_losses(corpus, format)
-    if min_confidence:
-        documents = (_with_confidences(document, format, options) for document in documents)
+    documents = _checked(corpus, layout, needs_confidences=bool(min_confidence))
     if is_collection(format, output) and output:
         read = chain(files_read(inputs), [ace_links])
         collection = Collection(output, format.value, read, overwrite=overwrite)
@@ -71,7 +69,7 @@ def convert(
     else:
         losses = Losses()
         with writing(output, overwrite, inputs, ace_links) as file:
-            layout, documents = Layout(format.value, options).fit(documents)
+            layout, documents = layout.fit(documents)
             for data in layout.output(layout.piece(document, losses) for document in documents):
                 file.buffer.write(data)
         losses.warn_of_writing(format)
@@ -79,21 +77,18 @@ def convert(
     bad_rows.exit_if_any()
 
 
-def _warning_of_losses(documents: Iterable["Document"], format: Format) -> Iterator["Document"]:
+def _checked(
+    documents: Iterable["Document"], layout: "Layout", needs_confidences: bool
+) -> Iterator["Document"]:
+    """A document that has no confidences would get every edit, whatever the threshold."""
+    options, is_cut = layout.resolving, layout.format == Format.CHUNKS
     for document in documents:
-        if format is Format.CONLLU and not len(document):
-            say(f"{document.id}: left out, since CoNLL-U cannot hold no words")
+        layout.warn_if_left_out(document.id, len(document))
+        if needs_confidences and not document.has_confidences():
+            parts = options.parts(document) if is_cut else [options.whole(document)]
+            if any(part.edits for part in parts):
+                raise InputError(
+                    f"document {document.id} has no confidences for --min-confidence to go by; "
+                    "they last only in the jsonl or spacy file that `annotate` wrote"
+                )
         yield document
-
-
-def _with_confidences(document: "Document", format: Format, options: "Resolving") -> "Document":
-    """A document that has none would get every edit, whatever the threshold."""
-    if document.has_confidences():
-        return document
-    parts = options.parts(document) if format is Format.CHUNKS else [options.whole(document)]
-    if any(part.edits for part in parts):
-        raise InputError(
-            f"document {document.id} has no confidences for --min-confidence to go by; "
-            "they last only in the jsonl or spacy file that `annotate` wrote"
-        )
-    return document

@@ -9,7 +9,6 @@ import typer
 from ..errors import InputError
 from ..files.endings import suffix
 from ..files.opening import STDIN
-from ..settings import Settings
 from .corpus_io import AceLinks, Overwrite, Scheme, writing
 from .encoding import Encoding
 from .messages import progress, say
@@ -51,7 +50,7 @@ def evaluate(
     To compare two annotators, give the one's files as GOLD and the other's as --predictions.
     """
     from ..analysis.analyser import Analyser, open_kb
-    from ..annotate.job import AnalyserSpec
+    from ..annotate.job import model_files
     from ..crossdoc.spreadsheets import write_table
     from ..formats.ace.redirects import Redirects
     from ..formats.files import read_corpus
@@ -91,8 +90,8 @@ def evaluate(
         predicted = [document.as_in_its_scheme() for document in predicted]
     if list_errors:
         corpora = [*gold, *(predictions or [])]
-        model_files = AnalyserSpec.of(model or "default", kb, Settings()).files()
-        with writing(list_errors, overwrite, corpora, ace_links, *model_files) as file:
+        others = [ace_links, *model_files(model or "default", kb)]
+        with writing(list_errors, overwrite, corpora, *others) as file:
             delimiter = "," if suffix(list_errors) == ".csv" else "\t"
             write_table(ErrorRow._fields, error_rows(golds, predicted), file, delimiter)
         if list_errors == STDIN:

@@ -53,9 +53,8 @@ def progress(*, quiet: bool = False) -> Iterator[Callable[..., None]]:
     def show(message: str, share: float | None = None) -> None:
         nonlocal logged
         if is_live:
-            bar.update(
-                task, description=message, total=None if share is None else 1, completed=share
-            )
+            total = None if share is None else 1  # without one, the bar only pulses
+            bar.update(task, description=message, total=total, completed=share)
         elif not quiet and time.monotonic() - logged >= _SECONDS_BETWEEN_LINES:
             logged = time.monotonic()
             print(message, file=sys.stderr, flush=True)

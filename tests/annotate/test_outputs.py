@@ -139,3 +139,8 @@ def test_output_is_never_overwritten_unasked(annotate):
 def test_a_mistake_gets_one_line(annotate, stub, arguments, message):
     status, out, err = annotate(arguments)
     assert (status, out, stub.seen, err.count("\n")) == (1, b"", [], 1) and message in err
+
+
+def test_a_document_that_conllu_cannot_hold_is_named(annotate):
+    Path("e.txt").touch()
+    assert "e.txt: left out" in annotate("a.txt e.txt -o o.conllu").err

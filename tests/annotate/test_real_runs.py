@@ -100,7 +100,9 @@ def test_a_pool_reads_only_so_far_ahead(stub):
     task = job.Job(job.AnalyserSpec.of("fast", None, job.Settings()), job.Layout("jsonl"))
     with ThreadPoolExecutor(2) as executor:
         results = islice(pools._in_order(executor, lambda: 2, task, works), 100)
-        assert [work.id for work, _ in results] == [str(i) for i in range(100)]
+        assert [json.loads(result.piece)["id"] for result in results] == [
+            str(i) for i in range(100)
+        ]
     assert next(numbers) <= 132
 
 

@@ -189,3 +189,9 @@ def test_an_output_and_its_ledger_arrive_together(annotate, monkeypatch, name, n
     assert annotate(f"in -o {name} --resume").status == 0
     assert [document.id for document in read_corpus([Path(name)])] == [*NAMES, "9.txt"]
     assert "finished already" in annotate(f"in -o {name} --resume").err
+
+
+def test_a_refused_run_does_not_stand_in_the_way_of_the_next(annotate):
+    annotate("in -o o.jsonl")
+    assert "nowhere" in annotate("in -o o.jsonl --overwrite --kb nowhere").err
+    assert "finished already" in annotate("in -o o.jsonl --resume").err

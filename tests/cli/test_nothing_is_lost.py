@@ -55,6 +55,14 @@ def test_an_input_is_never_the_output(run, command):
     assert contents() == before
 
 
+def test_a_model_that_is_named_from_the_home_folder_is_an_input_too(run, monkeypatch):
+    Model.load("fast").save(Path("m"))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, os.getcwd())
+    command = "annotate c/b.txt --model=~/m -o m/model.json --format jsonl --overwrite"
+    assert "both an input and the output" in run(*command.split(), fails=True)
+
+
 def test_only_a_knowledge_base_of_ours_is_rebuilt(run):
     with closing(sqlite3.connect("app.db")) as database:
         database.execute("CREATE TABLE users (name)")
