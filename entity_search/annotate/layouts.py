@@ -2,10 +2,10 @@
 
 import gzip
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
 from ..files.json_lines import json_line
@@ -20,6 +20,14 @@ from .summary import summary
 
 T = TypeVar("T")
 
+_FORMATS_OF = {
+    "nominals": ["resolved"],
+    "once_per_sentence": ["resolved"],
+    "min_confidence": ["resolved", "chunks"],
+    "keep_quotations": ["resolved", "chunks"],
+    "max_chars": ["chunks"],
+}
+
 
 class Resolving(NamedTuple):
     """The options of `resolve` and of `chunks`."""
@@ -30,22 +38,27 @@ class Resolving(NamedTuple):
     keep_quotations: bool = False
     max_chars: int = MAX_CHARS
 
+    @classmethod
+    def of(cls, format: str, arguments: Mapping[str, Any]) -> "Resolving":
+        """From a command's arguments. An option that was not given is None or False."""
+        options = {name: arguments[name] for name in cls._fields}
+        given = {name: x for name, x in options.items() if x is not None and x is not False}
+        for name in given:
+            if format.removesuffix("-jsonl") not in _FORMATS_OF[name]:
+                raise InputError(
+                    f"--{name.replace('_', '-')} is for another format: "
+                    f"add --format {' or '.join(_FORMATS_OF[name])}"
+                )
+        return cls(**given)
+
     def whole(self, document: Document) -> Resolved:
-        return resolve(
-            document,
-            nominals=self.nominals,
-            min_confidence=self.min_confidence,
-            once_per_sentence=self.once_per_sentence,
-            keep_quotations=self.keep_quotations,
-        )
+        return resolve(document, **self._options_of("resolved"))
 
     def parts(self, document: Document) -> list[Chunk]:
-        return chunks(
-            document,
-            max_chars=self.max_chars,
-            min_confidence=self.min_confidence,
-            keep_quotations=self.keep_quotations,
-        )
+        return chunks(document, **self._options_of("chunks"))
+
+    def _options_of(self, format: str) -> dict[str, Any]:
+        return {name: x for name, x in self._asdict().items() if format in _FORMATS_OF[name]}
 
 
 @dataclass(frozen=True)

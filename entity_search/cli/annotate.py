@@ -13,23 +13,8 @@ from ..errors import InputError
 from ..files.opening import STDIN
 from ..files.outputs import naming, refuse_inputs
 from ..settings import Settings
-from .corpus_io import (
-    Format,
-    KeepQuotations,
-    MaxChars,
-    MinConfidence,
-    Nominals,
-    OncePerSentence,
-    Output,
-    OutputFormat,
-    Overwrite,
-    Scheme,
-    choose_format,
-    is_collection,
-    resolving,
-    write_labelling_configuration,
-)
-from .encoding import Encoding
+from . import options
+from .corpus_io import Format, choose_format, is_collection, write_labelling_configuration
 from .messages import progress, say
 
 
@@ -39,14 +24,14 @@ def annotate(
         list[Path],
         Argument(help="Texts, pages, PDFs, Word files, mail, tables, corpora, folders or -."),
     ],
-    output: Output = None,
-    format: OutputFormat = None,
+    output: options.Output = None,
+    format: options.OutputFormat = None,
     model: Annotated[str, Option(help="A shipped model's name, or a folder.")] = "default",
     kb: Annotated[Path | None, Option(help="A built KB; the bundled one if unset.")] = None,
     link_threshold: Annotated[
         float, Option(min=0, max=1, help="Keep only links with this much confidence.")
     ] = Settings.link_threshold,
-    scheme: Scheme = None,
+    scheme: options.Scheme = None,
     text_field: Annotated[str, Option(help="The column or JSON field with the text.")] = "text",
     id_field: Annotated[
         str | None, Option(help="The one with the id; if unset, 'id' or the row's number.")
@@ -54,18 +39,18 @@ def annotate(
     markup: Annotated[
         str | None, Option(help="markdown, if the texts are. Files named .md need not say so.")
     ] = None,
-    encoding: Encoding = None,
-    nominals: Nominals = False,
-    min_confidence: MinConfidence = None,
-    once_per_sentence: OncePerSentence = False,
-    keep_quotations: KeepQuotations = False,
-    max_chars: MaxChars = None,
+    encoding: options.Encoding = None,
+    nominals: options.Nominals = False,
+    min_confidence: options.MinConfidence = None,
+    once_per_sentence: options.OncePerSentence = False,
+    keep_quotations: options.KeepQuotations = False,
+    max_chars: options.MaxChars = None,
     workers: Annotated[int, Option(min=1, help="Processes, each with its own model.")] = 1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on, or add new documents.")] = False,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
 ) -> None:
     """Find the entities of documents, with their mentions, types and links.
@@ -77,7 +62,7 @@ def annotate(
     from ..annotate.inputs import Inputs
     from ..annotate.job import AnalyserSpec, Job, model_files
     from ..annotate.journal import partial_folder
-    from ..annotate.layouts import Layout
+    from ..annotate.layouts import Layout, Resolving
     from ..annotate.pools import open_pool
     from ..annotate.report import Report
     from ..annotate.rows import Fields
@@ -91,7 +76,7 @@ def annotate(
     if output and output.is_dir() and not folder:
         raise InputError(f"{output}: this is a folder; -o takes the name of one file")
     format = choose_format(format, output, Format.SUMMARY)
-    options = resolving(format, context)
+    resolving = Resolving.of(format, context.params)
     check_markup(markup)
     file = output.resolve() if output and (output.is_file() or not output.exists()) else None
     if resume and not (file or folder):
@@ -104,7 +89,7 @@ def annotate(
     layout = (
         Layout("jsonl")
         if folder
-        else Layout(format.value, options, compressed=compressed, width=width)
+        else Layout(format.value, resolving, compressed=compressed, width=width)
     )
     spec = AnalyserSpec.of(model, kb, Settings(link_threshold, scheme=scheme))
     job = Job(spec, layout, markup or "")

@@ -9,24 +9,8 @@ import typer
 
 from ..errors import InputError
 from ..files.opening import STDIN
-from .corpus_io import (
-    AceLinks,
-    Format,
-    KeepQuotations,
-    MaxChars,
-    MinConfidence,
-    Nominals,
-    OncePerSentence,
-    Output,
-    OutputFormat,
-    Overwrite,
-    choose_format,
-    is_collection,
-    resolving,
-    write_labelling_configuration,
-    writing,
-)
-from .encoding import Encoding
+from . import options
+from .corpus_io import Format, choose_format, is_collection, write_labelling_configuration, writing
 from .messages import BadRows
 
 if TYPE_CHECKING:
@@ -37,26 +21,26 @@ if TYPE_CHECKING:
 def convert(
     context: typer.Context,
     inputs: Annotated[list[Path], typer.Argument(help="Corpus files, folders or -.")],
-    output: Output = None,
-    format: OutputFormat = None,
-    nominals: Nominals = False,
-    min_confidence: MinConfidence = None,
-    once_per_sentence: OncePerSentence = False,
-    keep_quotations: KeepQuotations = False,
-    max_chars: MaxChars = None,
-    ace_links: AceLinks = None,
-    encoding: Encoding = None,
-    overwrite: Overwrite = False,
+    output: options.Output = None,
+    format: options.OutputFormat = None,
+    nominals: options.Nominals = False,
+    min_confidence: options.MinConfidence = None,
+    once_per_sentence: options.OncePerSentence = False,
+    keep_quotations: options.KeepQuotations = False,
+    max_chars: options.MaxChars = None,
+    ace_links: options.AceLinks = None,
+    encoding: options.Encoding = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write annotated documents in another format, as a page or as resolved text."""
-    from ..annotate.layouts import Layout
+    from ..annotate.layouts import Layout, Resolving
     from ..formats.collections import Collection
     from ..formats.files import files_read, read_corpus
     from ..formats.losses import Losses
 
     output = None if output == STDIN else output
     format = choose_format(format, output, Format.JSONL)
-    layout = Layout(format.value, resolving(format, context))
+    layout = Layout(format.value, Resolving.of(format, context.params))
     bad_rows = BadRows()
     corpus = read_corpus(inputs, ace_links=ace_links, on_bad_row=bad_rows)
     documents = _checked(corpus, layout, needs_confidences=bool(min_confidence))
@@ -81,11 +65,11 @@ def _checked(
     documents: Iterable["Document"], layout: "Layout", needs_confidences: bool
 ) -> Iterator["Document"]:
     """A document that has no confidences would get every edit, whatever the threshold."""
-    options, is_cut = layout.resolving, layout.format == Format.CHUNKS
+    resolving, is_cut = layout.resolving, layout.format == Format.CHUNKS
     for document in documents:
         layout.warn_if_left_out(document.id, len(document))
         if needs_confidences and not document.has_confidences():
-            parts = options.parts(document) if is_cut else [options.whole(document)]
+            parts = resolving.parts(document) if is_cut else [resolving.whole(document)]
             if any(part.edits for part in parts):
                 raise InputError(
                     f"document {document.id} has no confidences for --min-confidence to go by; "

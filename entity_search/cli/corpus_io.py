@@ -1,4 +1,4 @@
-"""The options and the output file that the commands on corpora share."""
+"""The output of the commands on corpora: its format, and its file."""
 
 import gzip
 import io
@@ -8,19 +8,13 @@ from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import IO, Any
 
 from ..errors import InputError
 from ..files.endings import stem, suffix
 from ..files.opening import read_text
 from ..files.outputs import naming, refuse_inputs, replacing
-from ..settings import SCHEMES
 from .messages import say
-
-if TYPE_CHECKING:
-    from ..annotate.layouts import Resolving
 
 
 class Format(StrEnum):
@@ -42,63 +36,6 @@ class Format(StrEnum):
 
 _ENDINGS = {f".{name}": Format(name) for name in ("jsonl", "spacy", "conllu", "conll", "html")}
 _ENDINGS[".jsonlines"] = Format.CLUSTERS
-_FORMATS_OF = {
-    "nominals": ["resolved"],
-    "once_per_sentence": ["resolved"],
-    "min_confidence": ["resolved", "chunks"],
-    "keep_quotations": ["resolved", "chunks"],
-    "max_chars": ["chunks"],
-}
-
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", help="A file, or a folder for brat and webanno; else standard output."
-    ),
-]
-OutputFormat = Annotated[
-    Format | None,
-    typer.Option(help=f"One of {', '.join(Format)}. If unset, the output's ending decides."),
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
-Nominals = Annotated[
-    bool, typer.Option("--nominals", help="In resolved text, replace 'the potter' too.")
-]
-MinConfidence = Annotated[
-    float | None,
-    typer.Option(min=0, max=1, help="In resolved text, make only edits that are this sure."),
-]
-OncePerSentence = Annotated[
-    bool, typer.Option("--once-per-sentence", help="In resolved text, one name a sentence will do.")
-]
-KeepQuotations = Annotated[
-    bool, typer.Option("--keep-quotations", help="In resolved text, leave quotations as they are.")
-]
-MaxChars = Annotated[
-    int | None, typer.Option(min=1, help="The length of a chunk, at most.", show_default="1000")
-]
-Scheme = Annotated[
-    str | None, typer.Option(metavar="|".join(SCHEMES), help="Restate the entities in this scheme.")
-]
-AceLinks = Annotated[
-    Path | None, typer.Option(help="The file of Wikipedia links for ACE 2005 documents.")
-]
-
-
-def resolving(format: Format, context: typer.Context) -> "Resolving":
-    """From the command's options. One that was not given is None or False."""
-    from ..annotate.layouts import Resolving
-
-    options = {name: context.params[name] for name in Resolving._fields}
-    given = {name: x for name, x in options.items() if x is not None and x is not False}
-    for name in given:
-        formats = _FORMATS_OF[name]
-        if format.removesuffix("-jsonl") not in formats:
-            raise InputError(
-                f"--{name.replace('_', '-')} is for another format: "
-                f"add --format {' or '.join(formats)}"
-            )
-    return Resolving(**given)
 
 
 def choose_format(format: Format | None, output: Path | None, on_terminal: Format) -> Format:

@@ -7,11 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import InputError
-from ..files.endings import suffix
 from ..files.opening import STDIN
-from .corpus_io import AceLinks, Overwrite, Scheme, writing
-from .encoding import Encoding
+from .corpus_io import writing
 from .messages import progress, say
+from .options import AceLinks, Encoding, Overwrite, Scheme
 
 
 def evaluate(
@@ -40,7 +39,7 @@ def evaluate(
     ] = False,
     errors: Annotated[bool, typer.Option("--errors", help="Also count errors by kind.")] = False,
     list_errors: Annotated[
-        Path | None, typer.Option(help="Write each error to this CSV or TSV file; - prints them.")
+        Path | None, typer.Option(help="Write each error to this table; - prints them.")
     ] = None,
     overwrite: Overwrite = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every score as JSON.")] = False,
@@ -51,7 +50,7 @@ def evaluate(
     """
     from ..analysis.analyser import Analyser, open_kb
     from ..annotate.job import model_files
-    from ..crossdoc.spreadsheets import write_table
+    from ..crossdoc.spreadsheets import table_writer
     from ..formats.ace.redirects import Redirects
     from ..formats.files import read_corpus
     from ..metrics.alignment import without_trees
@@ -92,8 +91,8 @@ def evaluate(
         corpora = [*gold, *(predictions or [])]
         others = [ace_links, *model_files(model or "default", kb)]
         with writing(list_errors, overwrite, corpora, *others) as file:
-            delimiter = "," if suffix(list_errors) == ".csv" else "\t"
-            write_table(ErrorRow._fields, error_rows(golds, predicted), file, delimiter)
+            write = table_writer(list_errors, "\t")
+            write(ErrorRow._fields, error_rows(golds, predicted), file)
         if list_errors == STDIN:
             return
     if predicted_heads:

@@ -1,20 +1,16 @@
 """`entity-search index`."""
 
-from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import IO, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from ..errors import InputError
-from ..files.endings import suffix
-from .corpus_io import AceLinks, Output, Overwrite, writing
-from .encoding import Encoding
+from .corpus_io import writing
 from .messages import BadRows, say
-
-_ENDINGS = ("", ".csv", ".txt", ".tsv", ".tab", ".json", ".jsonl", ".ndjson")
+from .options import AceLinks, Encoding, Output, Overwrite
 
 
 def index(
@@ -43,6 +39,7 @@ def index(
     from ..crossdoc.index import Index, PairRow
     from ..crossdoc.occurrences import MentionRow, QuotationRow
     from ..crossdoc.rows import COLUMNS
+    from ..crossdoc.spreadsheets import table_writer
     from ..formats.files import read_corpus
 
     given = {"mentions": mentions, "pairs": pairs, "quotations": quotes}
@@ -50,12 +47,7 @@ def index(
     paths = {"entities": output or Path("-"), **others}
     if len({path.resolve() for path in paths.values()}) < len(paths):
         raise InputError("two tables would go to one place; give each a file of its own")
-    for path in paths.values():
-        if suffix(path) not in _ENDINGS:
-            raise InputError(
-                f"{path}: a table is written as .csv, which spreadsheets open, "
-                "or as .tsv, .json or .jsonl"
-            )
+    writers = {table: table_writer(path) for table, path in paths.items()}
     headers = {
         "mentions": MentionRow._fields,
         "pairs": PairRow._fields,
@@ -75,18 +67,7 @@ def index(
             say(f"warning: no entity in the table has the type {missing}")
         extra = list(dict.fromkeys(column for row in entities for column in row.extra or ()))
         rows = ([*row[:-1], *map((row.extra or {}).get, extra)] for row in entities)
-        _write([*COLUMNS, *extra], rows, files["entities"], paths["entities"])
-        for table, path in others.items():
-            _write(headers[table], getattr(found, table)(), files[table], path)
+        writers["entities"]([*COLUMNS, *extra], rows, files["entities"])
+        for table in others:
+            writers[table](headers[table], getattr(found, table)(), files[table])
     bad_rows.exit_if_any()
-
-
-def _write(
-    header: Sequence[str], rows: Iterable[Sequence[object]], file: IO[str], path: Path
-) -> None:
-    from ..crossdoc.spreadsheets import write_json, write_table
-
-    if "json" in suffix(path):
-        write_json(header, rows, file, as_array=suffix(path) == ".json")
-    else:
-        write_table(header, rows, file, "\t" if suffix(path) in (".tsv", ".tab") else ",")

@@ -12,8 +12,8 @@ import typer
 from ..kb.store import Info, KnowledgeBase, Match
 from ..layout.spacing import printable
 from .command import Command
-from .encoding import Encoding
 from .messages import BadRows, progress, say
+from .options import Encoding
 
 kb = typer.Typer(help="Build and inspect knowledge bases.", no_args_is_help=True)
 

@@ -8,9 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from .corpus_io import AceLinks, Overwrite
-from .encoding import Encoding
 from .messages import say
+from .options import AceLinks, Encoding, Overwrite
 
 
 def train(

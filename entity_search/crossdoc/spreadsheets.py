@@ -2,13 +2,33 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import IO
 
+from ..errors import InputError
+from ..files.endings import suffix
 from ..files.json_lines import json_line
 from ..files.tables import FORMULA
 
 _NEGATIVE = re.compile(r"-\d+([.,]\d+)?")
+
+
+def table_writer(path: Path, delimiter: str = ",") -> Callable[..., None]:
+    """One of the two below, by the name's ending. `delimiter` is for a name that says nothing."""
+    match suffix(path):
+        case "" | ".txt":
+            return partial(write_table, delimiter=delimiter)
+        case ".csv":
+            return write_table
+        case ".tsv" | ".tab":
+            return partial(write_table, delimiter="\t")
+        case ".json" | ".jsonl" | ".ndjson" as ending:
+            return partial(write_json, as_array=ending == ".json")
+    raise InputError(
+        f"{path}: a table is written as .csv, which spreadsheets open, or as .tsv, .json or .jsonl"
+    )
 
 
 def write_table(

@@ -116,6 +116,15 @@ def test_a_list_of_errors_never_replaces_the_kb_or_the_model(run, tmp_path):
     assert (tmp_path / "errors.csv").read_text("utf-8-sig").startswith("document,start,end,error")
 
 
+def test_a_list_of_errors_has_the_format_that_its_name_says(run, tmp_path):
+    predictions = edited(tmp_path, "potter.conllu", "(1-person-giv)", "(9-place-giv)")
+    command = "evaluate", POTTER, "--predictions", predictions, "--list-errors"
+    run(*command, "errors.json")
+    assert json.loads((tmp_path / "errors.json").read_bytes())[0]["document"] == "potter"
+    assert run(*command, "-").startswith("document\tstart\t")
+    assert "written as .csv" in run(*command, "errors.xlsx", fails=True)
+
+
 def test_evaluate_scores_what_annotate_writes(run, tmp_path):
     lines = [{"id": document.id, "text": document.text} for document in read_corpus([POTTER])]
     (tmp_path / "raw.jsonl").write_text("\n".join(map(json.dumps, lines)))
