@@ -26,7 +26,7 @@ from entity_search.coref.search import follow
 from entity_search.formats.files import read_corpus
 from entity_search.metrics.scoring import compare, summarise
 from entity_search.text.document import Document
-from entity_search.training.aligned_documents import AlignedDocument
+from entity_search.training.aligned_documents import AlignedDocument, hold_out
 from entity_search.training.base_models import Options, align_corpus, classify
 from entity_search.training.coreference import CorefRecipe, clustered, learn_coreference
 from entity_search.training.prediction import model_input
@@ -70,7 +70,8 @@ def shipped_row(name: str, golds: list[Document], given: bool) -> list[object]:
 def trained_rows(start: str, splits: study.Splits, given: bool) -> Iterator[list[object]]:
     """The two searches share the encoder's reading, and see nothing of types and links."""
     encoder, options = Model.load(start).encoder, Options(given_mentions=given)
-    classified = classify(align_corpus(splits["train"], splits["dev"], encoder, options), encoder)
+    aligned = align_corpus(splits["train"], splits["dev"], encoder, options)
+    classified = classify(hold_out(aligned, seed=0), encoder)
     # Only the multi-task weights need folds, and there are none of familiar documents.
     familiar = [replace(document, is_familiar=True) for document in classified.corpus.documents]
     corpus = classified.corpus._replace(documents=familiar)

@@ -22,7 +22,7 @@ from entity_search.metrics.scoring import compare
 from entity_search.multitask import Example, Predictor, Recipe, learn
 from entity_search.text.arrays import Ints
 from entity_search.text.document import Document
-from entity_search.training.aligned_documents import AlignedDocument, align_documents
+from entity_search.training.aligned_documents import AlignedDocument, align_documents, hold_out
 from entity_search.training.base_models import (
     BaseModels,
     Options,
@@ -96,7 +96,8 @@ class Study:
     def _prepare(self) -> Prepared:
         started, encoder = time.process_time(), self._base.encoder if self.with_encoder else None
         options = Options(tasks=Recipe("single"), given_mentions=True)
-        classified = classify(align_corpus(self.splits["train"], [], encoder, options), encoder)
+        aligned = align_corpus(self.splits["train"], [], encoder, options)
+        classified = classify(hold_out(aligned, seed=0), encoder)
         classified, linker = with_own_linker(classified, self._base.linker, self.kb, 0, typed=False)
         base = train_base_models(classified, linker, options)
         seconds, spaces = time.process_time() - started, {"train": base.stacked + base.held_out}

@@ -18,7 +18,7 @@ from entity_search.mentions.proposals import Sources
 from entity_search.ranking.ranker import Ranker
 from entity_search.text.document import Document
 from entity_search.training.aligned_documents import AlignedCorpus, AlignedDocument
-from entity_search.training.base_models import Options, align_both, classify, train_base_models
+from entity_search.training.base_models import Options, align_corpus, classify, train_base_models
 from entity_search.training.coreference import CorefRecipe, tune_policy, with_merge_cost
 from entity_search.training.linker import linked
 from entity_search.training.search_spaces import SearchSpace
@@ -70,7 +70,7 @@ def train_students_searches(
     train, dev = (read_gum(corpora / "gum", split, commercial=True) for split in ("train", "dev"))
     unaware = open_kb(held_out_kb)
     sources = Sources(gazetteer_of(unaware))
-    gum = classify(align_both(train, [], encoder, _OPTIONS, sources), encoder)
+    gum = classify(align_corpus(train, [], encoder, _OPTIONS, sources), encoder)
     links = LinkTraining(encoder, gum.classifiers, corpora, held_out_kb, work)
     read = _Reader(encoder, gum.classifiers, linker or links.linker(), open_kb(None))
 

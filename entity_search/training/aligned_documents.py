@@ -95,14 +95,13 @@ def align_documents(
     return documents
 
 
-def hold_out(
-    documents: Sequence[AlignedDocument], dev: Sequence[AlignedDocument], seed: int
-) -> AlignedCorpus:
+def hold_out(corpus: AlignedCorpus, seed: int) -> AlignedCorpus:
     """What is held out must be new to the rankers and to the encoder. It is the development
     documents, or else up to a quarter of the corpus."""
+    documents, dev = corpus
     held_out = [document for document in dev if not document.is_familiar]
     if held_out:
-        return AlignedCorpus(list(documents), held_out)
+        return AlignedCorpus(documents, held_out)
     unseen = [i for i, document in enumerate(documents) if not document.is_familiar]
     n_wanted = min(max(1, round(_HELD_OUT_SHARE * len(documents))), len(documents) - 1, len(unseen))
     chosen = set(Random(seed).sample(unseen, n_wanted))

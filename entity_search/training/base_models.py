@@ -15,10 +15,10 @@ from ..encoder.runtime import Encoder
 from ..errors import InputError
 from ..linking.linker import Linker
 from ..mentions.proposals import Sources
-from ..mentions.span_finder import MIN_SHARE, SpanFinder
+from ..mentions.span_finder import SpanFinder
 from ..multitask import Recipe
 from ..text.document import Document
-from .aligned_documents import AlignedCorpus, align_documents, hold_out
+from .aligned_documents import AlignedCorpus, align_documents
 from .classifiers import has_singletons, learn_classifiers
 from .coreference import CorefRecipe, learn_coreference
 from .search_spaces import SearchSpace
@@ -85,20 +85,9 @@ def align_corpus(
     options: Options,
     sources: Sources | None = None,
 ) -> AlignedCorpus:
+    """The two parts as they are given, with nothing moved between them."""
     if not any(gold.mentions for gold in golds):
         raise InputError("the corpus has no annotated mentions, so there is nothing to learn")
-    documents, held_out = align_both(golds, dev, encoder, options, sources)
-    return hold_out(documents, held_out, options.tasks.seed)
-
-
-def align_both(
-    golds: Sequence[Document],
-    dev: Sequence[Document],
-    encoder: Encoder | None,
-    options: Options,
-    sources: Sources | None,
-) -> AlignedCorpus:
-    """The two parts as they are given, with nothing moved between them."""
     given = options.given_mentions or encoder is None
     documents, held_out = (
         align_documents(encoder, part, given=given, sources=sources, n_threads=options.n_threads)
@@ -151,9 +140,3 @@ def classified_by_finder(corpus: AlignedCorpus, start: Model, finder: SpanFinder
     )
     types = corpus.types() or start.encoder.types
     return Classified(start.encoder, classifiers, types, AlignedCorpus(*parts))
-
-
-def kept_base_models(classified: Classified, linker: Linker, start: Model) -> BaseModels:
-    """With the coreference of `start`, which a corpus without chains cannot judge."""
-    thresholds = replace(start.thresholds, alone=0.0, in_entity=MIN_SHARE)
-    return BaseModels(classified, linker, start.policy, thresholds, [], [])
