@@ -1,6 +1,6 @@
 """Fit boosted trees with LightGBM, and flatten them for our own evaluator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,9 +25,14 @@ class Boosting:
         labels: np.ndarray,
         names: Sequence[str],
         objective: dict[str, Any],
-        **dataset: Any,
+        *,
+        group: Sequence[int] | None = None,
+        linear: Mapping[str, float] | None = None,
     ) -> Ranker:
-        """`rows` is dense or sparse. `objective` and `dataset` go to LightGBM."""
+        """`rows` is dense or sparse. `objective` and `group`, the sizes of queries, go to LightGBM.
+
+        With `linear` weights, the trees learn what to add to those, and the ranker has both.
+        """
         try:
             import lightgbm
         except ImportError as error:
@@ -51,8 +56,10 @@ class Boosting:
             "metric": "none",
             **objective,
         }
-        booster = lightgbm.train(settings, lightgbm.Dataset(rows, labels, **dataset), self.n_trees)
-        return Ranker({}, flatten(booster.dump_model()["tree_info"]), list(names))
+        start = Ranker(linear).bind(names)(rows) if linear else None
+        dataset = lightgbm.Dataset(rows, labels, group=group, init_score=start)
+        trees = lightgbm.train(settings, dataset, self.n_trees).dump_model()["tree_info"]
+        return Ranker(linear or {}, flatten(trees), list(names))
 
 
 def flatten(trees: list[dict[str, Any]]) -> Forest:

@@ -80,18 +80,17 @@ class SoftmaxRanking:
 
     def __call__(self, queries: Sequence[Query], names: Sequence[str], top: int) -> Ranker:
         queries, prior = informative(queries), {x: self.prior.get(x, 0.0) for x in names}
-        linear = Ranker(fit_softmax(queries, prior, self.stiffness))
+        linear = fit_softmax(queries, prior, self.stiffness)
         if self.boosting is None or len(queries) < self.min_queries:
-            return linear
+            return Ranker(linear)
         rows, softmax = np.concatenate([query.rows for query in queries]), _Softmax(queries)
 
         def objective(total: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
             _, gradient, shares = softmax.loss(total)
             return gradient, shares * (1 - shares) + 1e-4
 
-        settings, start = {"objective": objective}, linear.bind(names)(rows)
-        trees = self.boosting.fit(rows, softmax.relevant, names, settings, init_score=start)
-        return linear.with_trees(trees)
+        settings = {"objective": objective}
+        return self.boosting.fit(rows, softmax.relevant, names, settings, linear=linear)
 
 
 def fit_softmax(

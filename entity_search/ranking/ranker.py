@@ -46,17 +46,6 @@ class Ranker:
         forest = self.forest._replace(values=self.forest.values * np.float32(share))
         return replace(self, weights=total, forest=forest)
 
-    def with_trees(self, other: "Ranker") -> "Ranker":
-        """This ranker plus the other's forest."""
-        ours, theirs, n_nodes = self.forest, other.forest, len(self.forest.values)
-        theirs = theirs._replace(
-            roots=theirs.roots + n_nodes,
-            children=theirs.children + n_nodes,
-            columns=theirs.columns + len(self.forest_names),
-        )
-        forest = Forest._make(map(np.concatenate, zip(ours, theirs, strict=True)))
-        return Ranker(self.weights, forest, [*self.forest_names, *other.forest_names])
-
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {
             "names": np.array(list(self.weights), str),

@@ -96,9 +96,7 @@ def learn_names(
         "monotone_constraints_method": "intermediate",
     }
     boosting = Boosting(n_trees, depth=6, rate=0.06, seed=seed, min_rows=40)
-    start = Ranker(NAME_PRIOR)
-    scores = start.bind(FEATURES)(rows)
-    return start.with_trees(boosting.fit(rows, labels, FEATURES, objective, init_score=scores))
+    return boosting.fit(rows, labels, FEATURES, objective, linear=NAME_PRIOR)
 
 
 def _against_nil(labels: Bools, sizes: Ints, weights: np.ndarray) -> Callable[..., object]:

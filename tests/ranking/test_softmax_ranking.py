@@ -36,10 +36,10 @@ def test_few_queries_grow_no_trees_and_leave_an_unseen_feature_at_its_prior():
     assert ranker.weights["flag"] == pytest.approx(-2) and ranker.weights["score"] > 0.1
 
 
-def test_two_forests_add_up():
-    one, two = trees(0).mixed(1.0, {"score": 2.0}), trees(1)
-    two = Ranker({}, two.forest, NAMES[::-1])
+def test_linear_weights_and_trees_add_up():
+    both = Ranker.from_arrays(trees(0).to_arrays())
+    linear, forest = Ranker(both.weights), Ranker({}, both.forest, both.forest_names)
     rows = np.concatenate([query.rows for query in queries(2)[:20]])
-    both = Ranker.from_arrays(one.with_trees(two).to_arrays())
-    expected = one.bind(NAMES)(rows) + two.bind(NAMES)(rows)
+    expected = linear.bind(NAMES)(rows) + forest.bind(NAMES)(rows)
+    assert linear.weights and len(forest.forest.roots)
     assert both.bind(NAMES)(rows) == pytest.approx(expected, abs=1e-4)
