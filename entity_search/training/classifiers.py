@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ..analysis.evidence import Classifiers
@@ -76,12 +76,9 @@ def _type_labels(document: AlignedDocument, types: list[str]) -> np.ndarray:
 def _fit_strings(rows: list[list[str]], labels: np.ndarray, n_classes: int) -> Classifier:
     counts = Counter(string for row in rows for string in row)
     least = 2 if len(rows) > 2000 else 1
-    index = {s: i for i, s in enumerate(s for s, count in counts.items() if count >= least)}
-    cells = [(i, index[s]) for i, row in enumerate(rows) for s in row if s in index]
-    matrix = csr_array(
-        (np.ones(len(cells)), tuple(np.array(cells, np.int32).T)), (len(rows), len(index))
-    )
-    return replace(_fit(matrix, labels, n_classes, c=1.0), vocabulary=list(index))
+    vocabulary = [string for string, count in counts.items() if count >= least]
+    matrix = CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(rows)
+    return replace(_fit(matrix, labels, n_classes, c=1.0), vocabulary=vocabulary)
 
 
 def _fit(rows: Any, labels: np.ndarray, n_classes: int, c: float) -> Classifier:

@@ -1,7 +1,6 @@
 """Fit a span finder: logistic regression over every candidate span of a corpus."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -11,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import block_diag, csr_array
+from sklearn.feature_extraction.text import CountVectorizer
 
 from ..encoder.runtime import Encoder
 from ..layout.turns import read_transcript
@@ -104,12 +104,9 @@ class _Problem:
         self.means[-1], self.scales[-1] = 0, _SPAN_SPREAD  # the constant
         self.dense = (dense - self.means) * self.scales
         strings = [row for window in windows for row in window.words.strings]
-        self.vocabulary = list(Counter(string for row in strings for string in row))
-        index = {string: i for i, string in enumerate(self.vocabulary)}
-        columns = np.array([[index[string] for string in row] for row in strings])
-        rows = np.arange(len(columns)).repeat(columns.shape[1])
-        values = np.full(len(rows), _STRING_SPREAD, np.float32)
-        self.strings = csr_array((values, (rows, columns.ravel())))
+        self.vocabulary = list(dict.fromkeys(chain.from_iterable(strings)))
+        counter = CountVectorizer(analyzer=list, vocabulary=self.vocabulary, dtype=np.float32)
+        self.strings = counter.transform(strings) * _STRING_SPREAD
         self.places = block_diag([window.places for window in windows], format="csr")
         self.spans = np.concatenate([window.spans for window in windows]) * _SPAN_SPREAD
         is_right = np.concatenate([window.is_right for window in windows])
