@@ -19,7 +19,7 @@ from .store import KnowledgeBase, check_replaceable
 _PRIOR_SCALE = 1000  # spaCy keeps an alias's probabilities; we keep counts
 
 
-def load_lookup_kb(folder: Path) -> InMemoryLookupKB:
+def _load_lookup_kb(folder: Path) -> InMemoryLookupKB:
     if not ((folder / "contents").is_file() and (folder / "strings.json").is_file()):
         raise InputError(
             f"{folder}: a folder must be one saved by spaCy's InMemoryLookupKB.to_disk, such as "
@@ -33,8 +33,9 @@ def load_lookup_kb(folder: Path) -> InMemoryLookupKB:
     return kb
 
 
-def lookup_kb_records(kb: InMemoryLookupKB) -> Iterator[Record]:
+def lookup_kb_records(source: InMemoryLookupKB | Path) -> Iterator[Record]:
     """spaCy's entities have no names, so each is named by its likeliest, longest alias."""
+    kb = _load_lookup_kb(source) if isinstance(source, Path) else source
     candidates: dict[str, list[Candidate]] = {id: [] for id in kb.get_entity_strings()}
     for alias in kb.get_alias_strings():
         for candidate in kb.get_alias_candidates(alias):

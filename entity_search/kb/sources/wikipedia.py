@@ -1,9 +1,7 @@
 """Wikipedia's `pages-articles` dumps, read as a stream and resolved in a scratch database."""
 
 import re
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -15,8 +13,9 @@ from ..titles import WIKIPEDIA
 from ..writer import scratch_database
 from .parallel import Progress, batches, ordered_map, position
 
+CREDIT = "Wikipedia's contributors (CC BY-SA 4.0)"
+
 _SCHEMA = """
-PRAGMA synchronous = OFF;
 CREATE TABLE articles (id TEXT PRIMARY KEY, type, description) WITHOUT ROWID;
 CREATE TABLE redirects (id TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 CREATE TABLE names (id TEXT, name, count);
@@ -42,7 +41,15 @@ class Site(NamedTuple):
     url: str = WIKIPEDIA
 
 
-def read_site(path: Path) -> Site:
+def common_site(paths: Sequence[Path]) -> Site | None:
+    """The Wikipedia that these dumps are of, if there are any."""
+    sites = set(map(_read_site, paths))
+    if len(sites) > 1:
+        raise InputError(f"{', '.join(map(str, paths))}: these are dumps of different Wikipedias")
+    return next(iter(sites), None)
+
+
+def _read_site(path: Path) -> Site:
     with open_bytes(path) as file:
         head = file.read(2000).decode(errors="replace")
     name, base = re.search(r"<dbname>(\w+)<", head), re.search(r"<base>(\S*?/wiki/)", head)
@@ -61,22 +68,16 @@ def wikipedia_records(
         ) from error
 
     pages = (page for path in paths for page in dump_pages(path, progress))
-    with closing(scratch_database(scratch)) as db:
-        db.executescript(_SCHEMA)
+    with scratch_database(scratch, _SCHEMA) as db:
         for found in ordered_map(read_pages, batches(pages, lambda p: len(p.text)), n_process):
             db.executemany("INSERT OR IGNORE INTO articles VALUES (?, ?, ?)", found.articles)
             db.executemany("INSERT OR IGNORE INTO redirects VALUES (?, ?)", found.redirects)
             db.executemany("INSERT INTO names VALUES (?, ?, ?)", found.names)
         progress("resolving redirects")
-        yield from _records(db, site)
-    scratch.unlink()
-
-
-def _records(db: sqlite3.Connection, site: Site) -> Iterator[Record]:
-    for id, type, description in db.execute("SELECT * FROM articles"):
-        yield page_record(id, site.url)._replace(type=type, description=description)
-    for id, name, count in db.execute(_RESOLVED_NAMES):
-        yield Record(id, count=count, aliases=[(name, count)])
+        for id, type, description in db.execute("SELECT * FROM articles"):
+            yield page_record(id, site.url)._replace(type=type, description=description)
+        for id, name, count in db.execute(_RESOLVED_NAMES):
+            yield Record(id, count=count, aliases=[(name, count)])
 
 
 def dump_pages(path: Path, progress: Progress) -> Iterator[Page]:

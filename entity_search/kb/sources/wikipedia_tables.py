@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +23,6 @@ _PROPERTIES = ("wikibase_item", "wikibase-shortdesc", "disambiguation")
 _MAX_TARGET = 10**9  # a target's number takes four bytes of memory
 _BYTES_PER_POINT = 2000  # without links, popularity is a page's redirects and its length
 _SCHEMA = """
-PRAGMA synchronous = OFF;
 CREATE TABLE pages (id INTEGER PRIMARY KEY, title TEXT, is_redirect INTEGER, length INTEGER);
 CREATE TABLE redirects (id INTEGER PRIMARY KEY, target TEXT);
 CREATE TABLE properties (id INTEGER, name TEXT, value TEXT, PRIMARY KEY (id, name)) WITHOUT ROWID;
@@ -65,8 +63,7 @@ def table_dump_records(
     An article's count is that of the links from articles to it and to its redirects.
     """
     tables = {name: SqlDump(path, progress) for name, path in dumps.items()}
-    with closing(scratch_database(scratch)) as db:
-        db.executescript(_SCHEMA)
+    with scratch_database(scratch, _SCHEMA) as db:
         for statement, rows in (
             ("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?)", _pages(tables["page"])),
             ("INSERT OR IGNORE INTO redirects VALUES (?, ?)", _redirects(tables["redirect"])),
@@ -92,7 +89,6 @@ def table_dump_records(
                 qid=qid,
                 aliases=[(title_name(redirect), 0) for redirect in json.loads(redirects)],
             )
-    scratch.unlink()
 
 
 def _pages(table: SqlDump) -> Iterator[tuple[int, str, int, int]]:

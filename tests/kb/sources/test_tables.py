@@ -101,12 +101,24 @@ def test_an_alias_of_no_entity_is_reported_and_left_out(built, write):
     assert kb.lookup("Venn") and not kb.lookup("Marsh")
 
 
+def test_a_repeated_id_is_left_out_with_its_count_and_aliases(built, write):
+    rows = [
+        {"id": 1, "name": "Orla Venn", "aliases": "Orla", "count": 2},
+        {"id": 1, "name": "Tarn Mills", "aliases": "Tarn", "count": 3},
+    ]
+    messages = []
+    kb = built(write("one-line.json", json.dumps(rows)), on_bad_row=messages.append)
+    assert len(messages) == 1 and not kb.lookup("Tarn") and not kb.lookup("Tarn Mills")
+    assert [match.entry for match in kb.lookup("Orla")] == [Entry("1", "Orla Venn", count=2)]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.csv", "id,name\n1,A\n2,B\n1,C\n", "line 4: the id '1' is already on line 2"),
         ("a.csv", 'Title\n\nid,name\n1,"A\nB"\n\n1,C\n', "line 7: the id '1' is already on line 4"),
         ("a.jsonl", '{"id":1,"name":"A"}\n{"id":"1","name":"B"}', "line 2: the id '1' is already"),
+        ("a.json", '[{"id":1,"name":"A"},{"id":1,"name":"B"}]', "line 1: the id '1' is already"),
         ("a.csv", "key,name\n1,A\n", "line 1: no column 'id'; found 'key', 'name'"),
         ("a.csv", "Title\nid;label\n1;A\n", "line 2: no column 'name'"),
         ("a.jsonl", '{"id":1,"name":"A"}\n{"name":"B"}', "line 2: no column 'id'"),
