@@ -60,6 +60,7 @@ def evaluate(
     from ..training.prediction import predict
     from ..training.search_losses import search_losses
 
+    write_errors = table_writer(list_errors or STDIN, "\t")
     for_model = {"--model": model, "--gold-mentions": gold_mentions, "--parser": parser}
     for_model |= {"--scheme": scheme, "--kb": not ace_links and kb is not None}
     if predictions and (clash := next((name for name, v in for_model.items() if v), None)):
@@ -91,8 +92,7 @@ def evaluate(
         corpora = [*gold, *(predictions or [])]
         others = [ace_links, *model_files(model or "default", kb)]
         with writing(list_errors, overwrite, corpora, *others) as file:
-            write = table_writer(list_errors, "\t")
-            write(ErrorRow._fields, error_rows(golds, predicted), file)
+            write_errors(ErrorRow._fields, error_rows(golds, predicted), file)
         if list_errors == STDIN:
             return
     if predicted_heads:

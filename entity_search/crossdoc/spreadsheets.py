@@ -18,7 +18,7 @@ _NEGATIVE = re.compile(r"-\d+([.,]\d+)?")
 def table_writer(path: Path, delimiter: str = ",") -> Callable[..., None]:
     """One of the two below, by the name's ending. `delimiter` is for a name that says nothing."""
     match suffix(path):
-        case "" | ".txt":
+        case "" | ".txt" | ".log":
             return partial(write_table, delimiter=delimiter)
         case ".csv":
             return write_table
