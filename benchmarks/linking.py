@@ -2,8 +2,8 @@
 
     python benchmarks/linking.py CORPORA HELD_OUT_KB [--cases FILE] [--dev] [--model M] [--kb KB]
 
-CORPORA holds gum, wned and linked. The bundled knowledge base has counted the news, so that is
-linked to HELD_OUT_KB, from `build_bundled_kb.py --held-out`.
+CORPORA holds gum, wned, linked and raw. The bundled knowledge base has counted the news, so that
+is linked to HELD_OUT_KB, from `build_bundled_kb.py --held-out`.
 The news and WNED mark only some links.
 
 The baseline links each entity's longest known name to the entry that the name most often means.
@@ -21,7 +21,7 @@ import numpy as np
 import public_corpora
 import typer
 from markdown_table import print_table
-from measures.anchors import links_found, links_right
+from measures.anchors import judged_scores, links_found, links_right
 from measures.cases import case_scores
 
 from entity_search.analysis.analyser import Analyser, open_kb
@@ -61,21 +61,27 @@ def without_coreference(analyser: Analyser, document: Document, evidence: Eviden
     return replace(analyser, model=model).search(document, apart)
 
 
-def calibration(golds: Sequence[Document], predictions: Sequence[Document]) -> Iterator[list[str]]:
+def calibration(
+    golds: Sequence[Document], predictions: Sequence[Document], redirects: dict[str, str]
+) -> Iterator[list[str]]:
     """Row labels, and then for each band: how sure the best candidates are, and how many are
-    titles of their gold document."""
+    pages that their gold document links to, under any title."""
+
+    def page(id: str) -> str:
+        return title_key(redirects.get(id, id))
+
     outcomes = defaultdict(list)
     for gold, found in zip(golds, predictions, strict=True):
-        titles = {title_key(mention.link) for mention in gold.mentions}
+        pages = {page(mention.link) for mention in gold.mentions}
         for id, confidence in (details.candidates[0] for details in found.links.values()):
-            outcomes[bisect(_BANDS[1:-1], confidence)].append((confidence, title_key(id) in titles))
+            outcomes[bisect(_BANDS[1:-1], confidence)].append((confidence, page(id) in pages))
     yield ["Entities", "Mean confidence", "Right"]
     for band in (outcomes[i] for i in range(len(_BANDS) - 1)):
         confidence, share = np.mean(band or [(0.0, False)], axis=0)
         yield [str(len(band)), f"{confidence:.0%}", f"{share:.0%}"]
 
 
-def print_gum(analyser: Analyser, golds: Sequence[Document]) -> None:
+def print_gum(analyser: Analyser, golds: Sequence[Document], redirects: dict[str, str]) -> None:
     documents = [model_input(gold, gold_mentions=False) for gold in golds]
     inputs = [(document, analyser.evidence(document)) for document in documents]
     whole = [analyser.search(*pair) for pair in inputs]
@@ -89,7 +95,7 @@ def print_gum(analyser: Analyser, golds: Sequence[Document]) -> None:
         rows.append([system, *summary["titles"].values(), summary["links"]["f1"]])
     print_table(["GUM", "Title precision", "Recall", "F1", "F1 per mention"], rows)
     bands = [f"{low} to {high}" for low, high in pairwise(_BANDS)]
-    print_table(["Confidence", *bands], zip(*calibration(golds, whole), strict=True))
+    print_table(["Confidence", *bands], zip(*calibration(golds, whole, redirects), strict=True))
 
 
 def anchor_scores(
@@ -114,15 +120,19 @@ def main(
     kb: Path | None = None,
 ) -> None:
     analyser, redirects = Analyser.load(model, kb), public_corpora.read_redirects(held_out_kb)
-    print_gum(analyser, public_corpora.read_gum(corpora / "gum", "dev" if dev else "test"))
+    split = "dev" if dev else "test"
+    print_gum(analyser, public_corpora.read_gum(corpora / "gum", split), redirects)
     articles = public_corpora.read_wned(corpora / "wned", "train" if dev else "test")
-    news = public_corpora.read_linked(corpora / "linked", "news", "dev" if dev else "test")
+    news = public_corpora.read_linked(corpora / "linked", "news", split)
     unaware = replace(analyser, kb=open_kb(kb or held_out_kb))
     rows = [
         ["WNED", *anchor_scores(analyser, articles, redirects)],
         ["News", *anchor_scores(unaware, news[::_NEWS_STEP], redirects)],
     ]
     print_table(["Links", "Found", "Ours right", "Found, redirects followed", "Ours right"], rows)
+    judged = public_corpora.read_judged(corpora / "raw", split)
+    scores = judged_scores(judged, list(predict(analyser, judged)))
+    print_table(["Links", "Precision", "Recall", "F1"], [["Doubtful names", *scores]])
     if cases:
         print_table(["Cases", "Right"], case_scores(analyser, cases).items())
 

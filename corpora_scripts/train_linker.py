@@ -2,7 +2,7 @@
 
     python corpora_scripts/train_linker.py CORPORA HELD_OUT_KB
 
-CORPORA holds gum, litbank, redocred, wned and linked. HELD_OUT_KB comes from
+CORPORA holds gum, litbank, redocred, wned, linked and raw. HELD_OUT_KB comes from
 `build_bundled_kb.py --held-out`. The accurate model reads the texts, and its linker goes to the
 others; the fast one has its confidences fitted anew. What the encoders read is kept in `--work`:
 delete that after a change to anything but the linker. It needs PyTorch.

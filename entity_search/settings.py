@@ -9,7 +9,7 @@ SCHEMES = ("ontonotes",)
 
 @dataclass(frozen=True)
 class Settings:
-    link_threshold: float = 0.4  # the confidence that a link needs
+    link_threshold: float = 0.35  # the confidence that a link needs
     max_cycles: int = 10  # of the multi-task search; 0 skips it
     n_threads: int = 1
     scheme: str | None = None  # one of SCHEMES, or the model's own

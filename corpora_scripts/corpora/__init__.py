@@ -3,6 +3,7 @@
 from .ace import read_ace_corpus
 from .gap import read_gap
 from .gum import NON_COMMERCIAL, genre, read_gum
+from .judged import read_judged
 from .linked import linked_texts, read_linked
 from .litbank import read_litbank_split
 from .redirects import read_redirects, redirected
@@ -18,6 +19,7 @@ __all__ = [
     "read_ace_corpus",
     "read_gap",
     "read_gum",
+    "read_judged",
     "read_linked",
     "read_litbank_split",
     "read_redirects",

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from corpora import read_gum, read_linked, read_litbank_split, read_redocred, read_wned
+from corpora import read_gum, read_judged, read_linked, read_litbank_split, read_redocred, read_wned
 from corpora.redirects import read_redirects, redirected, redirected_link
 from entity_search.analysis.analyser import look_up
 from entity_search.analysis.evidence import Classifiers
@@ -68,11 +68,8 @@ class LinkTraining:
         return Linker(names, Ranker(ENTITY_PRIOR), topics)
 
     def calibrated(self, model: Model) -> Model:
-        """On GUM dev, as documents and as single sentences."""
-        documents = [
-            *self.read("gum-dev", lambda: self._gum("dev")),
-            *self.read("gum-dev-sentences", lambda: excerpts(self._gum("dev"))),
-        ]
+        """On GUM dev, where every name is marked."""
+        documents = self.read("gum-dev", lambda: self._gum("dev"))
         documents = linked(documents, model.linker, self.kb, self.encoder.types)
         return calibrated(model, (SearchSpace.of(x, model.policy) for x in documents))
 
@@ -90,7 +87,13 @@ class LinkTraining:
                 yield from (name_rows(x, self._look_up(kb, x), topics) for x in documents)
         for x in self.read("strangers", self._strangers):
             yield name_rows(x, self._look_up(self.kb, x), topics, is_partial=True)
+        for x in self.judged("train"):
+            yield name_rows(x, self._look_up(self.kb, x), topics, is_partial=True)
         yield from self._anchor_examples(topics)
+
+    def judged(self, split: str) -> list[AlignedDocument]:
+        documents = self.read(f"judged-{split}", lambda: read_judged(self.corpora / "raw", split))
+        return [with_marked_names(x, only_tagged=False) for x in documents]
 
     def read(self, name: str, golds: Callable[[], Iterable[Document]]) -> list[AlignedDocument]:
         """With their links under the present titles."""
@@ -121,7 +124,7 @@ class LinkTraining:
             *self.read("openings", self._openings),
             *self.read("wned", lambda: read_wned(self.corpora / "wned", "train")),
         ]
-        for document in map(with_anchored_names, documents):
+        for document in (with_marked_names(x, only_tagged=True) for x in documents):
             lookup = self._look_up(self.kb, document)
             example = name_rows(document, lookup, topics, is_partial=True)
             yield example._replace(weight=_ANCHOR_WEIGHT)
@@ -176,9 +179,11 @@ def opening(article: Document) -> Document:
     )
 
 
-def with_anchored_names(document: AlignedDocument) -> AlignedDocument:
-    """A link teaches a mention that has just its words, as a whole or in its name. Common nouns and
-    titles such as "President" learn nothing from a text that marks them only where they are linked.
+def with_marked_names(document: AlignedDocument, *, only_tagged: bool) -> AlignedDocument:
+    """A mark teaches a mention that has just its words, as a whole or in its name.
+
+    `only_tagged` is for a text that marks nothing but links: common nouns and titles such as
+    "President" must learn nothing from that.
     """
     links = {(m.start, m.end): m for m in document.gold.project(document.shown)}
     evidence, gold = document.evidence, []
@@ -189,5 +194,6 @@ def with_anchored_names(document: AlignedDocument) -> AlignedDocument:
             (start + (evidence.tokens.lower[start] in ARTICLES), end),
             (first, last),
         )
-        gold.append(next((links[span] for span in spans if is_tagged and span in links), None))
+        marks = (links[span] for span in spans if span in links)
+        gold.append(next(marks, None) if is_tagged or not only_tagged else None)
     return replace(document, gold_mentions=gold)

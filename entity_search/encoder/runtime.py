@@ -26,6 +26,7 @@ MENTION_WIDTH = 256  # of a mention's vector, before those of its spelling
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _BLOCK = 160  # mentions whose antecedents are scored in one call
 _N_RECENT = 320  # earlier mentions that a block sees, besides those found by their head
+_MAX_WIDENED = 10_000  # mentions whose vectors may all be in single precision at once
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -178,6 +179,8 @@ class Encoder:
             previous.append(latest.get(head, i))
             latest[head] = i
         same_head = np.array(previous, int)
+        if len(facts) <= _MAX_WIDENED:  # or each is widened for every block that sees it
+            vectors = vectors.astype(np.float32)
 
         def score(start: int) -> tuple[Ints, Floats]:
             rows = np.arange(start, min(start + _BLOCK, len(facts)))
@@ -185,9 +188,8 @@ class Encoder:
             seen = np.unique(np.concatenate([same_head[rows], same_head[same_head[rows]], recent]))
             positions = np.searchsorted(seen, rows)
             seen = seen.take(np.arange(max(len(seen), self.n_antecedents)), mode="clip")  # padded
-            best, logits, _ = self._outputs(
-                "pairs", vectors=vectors[seen].astype(np.float32), facts=facts[seen], rows=positions
-            )
+            own = vectors[seen].astype(np.float32, copy=False)
+            best, logits, _ = self._outputs("pairs", vectors=own, facts=facts[seen], rows=positions)
             return np.where(best < positions[:, None], seen[best], -1).astype(np.int32), logits
 
         best, logits = zip(*in_threads(score, range(0, len(facts), _BLOCK), n_threads), strict=True)

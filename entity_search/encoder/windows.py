@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain, compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,8 @@ class Windower:
         """Windows of at most `size` pieces that cover the text without overlap."""
         if not len(tokens):
             return
-        spelled, cases, n_leading = zip(*self._spell(tokens), strict=True)
+        words = self._spell(tokens)
+        spelled, cases, n_leading = (list(map(attrgetter(x), words)) for x in _Word._fields)
         offsets = ints(accumulate(map(len, spelled), initial=0))
         turns = np.where(tokens.speakers < 0, 0, 1 + changes(tokens.speakers))
         shapes = 1 + ints(cases) * 9 + tokens.gaps * 3 + turns

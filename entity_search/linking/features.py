@@ -25,7 +25,7 @@ from .fit import (
 from .keywords import keywords
 from .retrieval import Found, retrieve
 from .spellings import Name, Named
-from .topics import TopicFit
+from .topics import TOPIC_FEATURES
 from .usage import Usage, Usages
 
 _UNKNOWN_FIT = 0.25  # of an entry without a type
@@ -54,7 +54,7 @@ class Coherence(NamedTuple):
 
 _GROUPS = SpellingFit, Prior, ContextFit, Rivalry, Doubt, Coherence, Usage, Appearance
 LOOKUP_FEATURES = tuple(name for group in _GROUPS for name in group._fields)
-FEATURES = (*LOOKUP_FEATURES, *TopicFit._fields)  # the topics are the linker's own
+FEATURES = (*LOOKUP_FEATURES, *TOPIC_FEATURES)  # the topics are the linker's own
 
 
 def describe_candidates(

@@ -39,9 +39,20 @@ class TopicFit(NamedTuple):
     relatedness_lead: float
 
 
+class Rarity(NamedTuple):
+    """The ranks of a name's words by frequency. Many bear a name like Bruce Smith, and "Water" is
+    seldom a name at all; but "zlib" means one thing."""
+
+    rarest_word: float
+    commonest_word: float
+
+
+TOPIC_FEATURES = (*TopicFit._fields, *Rarity._fields)
+
+
 @dataclass(frozen=True)
 class Topics:
-    words: Sequence[str] = ()  # in lower case
+    words: Sequence[str] = ()  # in lower case, the commonest first
     vectors: np.ndarray | None = None  # a row of int8 for each; a telling word's is longer
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -62,16 +73,23 @@ class Topics:
     def __call__(
         self, named: Named, names: Sequence[Name], entries: Sequence[Sequence[Entry]]
     ) -> Floats:
-        """A row of TopicFit for each entry of each name in turn."""
+        """A row of TOPIC_FEATURES for each entry of each name in turn."""
         if self.vectors is None or not any(entries):
-            return np.full((sum(map(len, entries)), len(TopicFit._fields)), UNKNOWN, np.float32)
-        compared = []
+            return np.full((sum(map(len, entries)), len(TOPIC_FEATURES)), UNKNOWN, np.float32)
+        compared, rarities = [], []
         for name, found in compress(zip(names, entries, strict=True), entries):
             words, spoken = list(map(all_words, found)), name.keywords
             best = words[0] if name.words else frozenset()
             start, end = named.spans[name.mentions[0]].tolist()
             compared.append(Compared(start, end, best, [each - spoken for each in words]))
-        return topic_fits(self.vectors, self._rows, named.tokens.lower, compared)
+            rarities += [self._rarity(name)] * len(found)
+        fits = topic_fits(self.vectors, self._rows, named.tokens.lower, compared)
+        return np.hstack([fits, np.array(rarities, np.float32)])
+
+    def _rarity(self, name: Name) -> Rarity:
+        words = (word.lower() for word in name.words or name.phrase.split() if word[:1].isalnum())
+        ranks = [self._rows.get(word, len(self.words)) for word in words] or [len(self.words)]
+        return Rarity(max(ranks), min(ranks))
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -35,6 +35,7 @@ class Usage(NamedTuple):
     story: float  # and of "he" and "she"
     known_people: float  # the share of the document's full personal names that have an entry
     linkable: float  # the encoder's opinion
+    label: float  # the name tagger's
     is_anchor: float = 0  # never set, but the trees of stored models ask for it
 
 
@@ -43,6 +44,7 @@ class Usages:
         profiles, self._linkable = named.profiles, named.linkable
         is_bare_subject = (profiles["role"] == SUBJECT) & (profiles["determiner"] == BARE)
         self._is_bare_subject = is_bare_subject.tolist()
+        self._labels = profiles["label"].tolist()
         is_pronoun = profiles["kind"] == PRONOUN
         is_gendered = is_among(profiles["gender"], MASCULINE, FEMININE)
         self._n_talking = np.cumsum(is_pronoun & (profiles["person"] < 3)).tolist()
@@ -76,6 +78,7 @@ class Usages:
             story=_share_near(self._n_told_of, mentions[0]),
             known_people=self._known_people,
             linkable=UNKNOWN if linkable is None else linkable[mentions].sum() / len(mentions),
+            label=self._labels[mentions[0]],
         )
 
 

@@ -1,12 +1,11 @@
 """Find the knowledge base's names in a text, where the encoder may miss them or cut them wrong.
 
 One of the user's own records is found wherever it stands. Nearly any phrase is a title of
-Wikipedia, so one of those must be a well-known person, place or body, and look like a name.
+Wikipedia, so one of those must be a well-known person, place or body, and the tagger must see
+some chance of a name there.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
@@ -25,8 +24,7 @@ from .possessive_names import ENDING, keeps_its_ending
 _MAX_WORDS = 10
 _WELL_KNOWN = 0.9  # the share of entities that are less popular
 _MIN_LIST = 3  # one-word places side by side that are a list, and not one name
-_NEAR = 12  # words
-_MIN_PROPER_ODDS = -5.8
+_MIN_NAME_SHARE = 0.2  # chosen on dev
 _MAX_CACHED = 100_000
 _NEVER = FUNCTION_WORDS | PRONOUNS.keys()
 # What joins a known name to the rest of a longer one. "Bank of" may stand before a whole name.
@@ -35,10 +33,11 @@ _JOINTS_AFTER = _JOINTS_BEFORE | {"of", "for"}
 
 
 class Tags(NamedTuple):
-    """The encoder's, for each word of a window."""
+    """The encoder's opinions of a window."""
 
-    likeliest: list[str]
-    proper_odds: Floats  # the log-odds of a proper noun against that
+    likeliest: list[str]  # per word: its part of speech
+    name_shares: Floats  # and its probability of being in a name
+    names: Ints  # rows (start, end) of those that are tagged, without "the" and "'s"
 
 
 class _Found(NamedTuple):
@@ -61,17 +60,6 @@ class _Passage(NamedTuple):
     tags: Sequence[str]
     segments: Sequence[int]
     words: list[str]
-    capitals: list[int]  # where a word has one after another word; "I" does not count
-
-    @classmethod
-    def of(cls, tokens: Tokens, window: Window, tags: Sequence[str], segments: Ints) -> "_Passage":
-        words = tokens.words[window.start : window.end]
-        capitals = [
-            i
-            for i, (before, word) in enumerate(pairwise(words), 1)
-            if word[:1].isupper() and word != "I" and before[-1:].isalnum()
-        ]
-        return cls(tokens, window, tags, segments.tolist(), words, capitals)
 
     def word(self, i: int) -> str:
         return self.words[i] if 0 <= i < len(self.words) else ""
@@ -81,6 +69,10 @@ class _Passage(NamedTuple):
 
     def is_ending(self, i: int) -> bool:
         return self.tokens.lower[self.window.start + i] == ENDING
+
+    def last_word(self, found: _Found) -> int:
+        """Before any possessive ending."""
+        return found.end - 1 - self.is_ending(found.end - 1)
 
     def is_rare(self, i: int) -> bool:
         """The encoder spells it in several pieces, and it is no inflected form."""
@@ -94,46 +86,35 @@ class _Passage(NamedTuple):
         follows_word = self.words[i][:1].isupper() and self.word(i - 1)[-1:].isalnum()
         return follows_word and self.segments[i - 1] == self.segments[i]
 
-    def is_careless(self, i: int) -> bool:
-        """Whether the writer does without capitals here."""
-        first, end = (bisect_left(self.capitals, bound) for bound in (i - _NEAR, i + _NEAR))
-        return first == end and self.words[i].islower()
-
 
 class Gazetteer:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = proxy(kb)
         self._probes: dict[str, Probe] = {}  # by spelling
 
-    def __call__(
-        self, tokens: Tokens, window: Window, tags: Tags, segments: Ints, tagged: Ints
-    ) -> Ints:
-        """Rows (start, end) in the window, in order and without overlaps.
-
-        `tagged` has such rows for the names that the encoder has tagged.
-        """
-        passage = _Passage.of(tokens, window, tags.likeliest, segments)
+    def __call__(self, tokens: Tokens, window: Window, tags: Tags, segments: Ints) -> Ints:
+        """Rows (start, end) in the window, in order and without overlaps."""
+        words = tokens.words[window.start : window.end]
+        passage = _Passage(tokens, window, tags.likeliest, segments.tolist(), words)
         chosen: list[_Found] = []
-        matches = self._matches(passage, self._starts(passage, tags.proper_odds))
+        likely = set(np.flatnonzero(tags.name_shares > _MIN_NAME_SHARE).tolist())
+        inside = (i for start, end in tags.names.tolist() for i in range(start + 1, end))
+        openings = likely.difference(inside)
+        places = range(len(words)) if self._kb.may_have_own_records else sorted(openings)
+        matches = [
+            found
+            for found in self._matches(passage, [i for i in places if _may_be_edge(words[i])])
+            if found.is_own or (found.start in openings and passage.last_word(found) in likely)
+        ]
         for found in sorted(matches, key=lambda x: (x.start, -x.end)):
             if (not chosen or found.start >= chosen[-1].end) and (
                 name := self._name(passage, found)
             ):
                 chosen.append(name)
         whole = [found for run in _runs(chosen) for found in _whole_names(passage, run)]
-        bounds = tagged.tolist()
+        bounds = tags.names.tolist()
         spans = [x[:2] for x in whole if x.stands_anywhere or not _is_part(x, bounds)]
         return np.array(spans, np.int32).reshape(-1, 2)
-
-    def _starts(self, passage: _Passage, proper_odds: Floats) -> list[int]:
-        """Most words are plainly no part of a name, and only a user's record is sought there."""
-        places: Iterable[int] = range(len(passage.words))
-        if not self._kb.may_have_own_records:
-            may_be_proper = proper_odds > _MIN_PROPER_ODDS
-            may_be_proper[passage.capitals] = True
-            places = np.flatnonzero(may_be_proper).tolist()
-            places = [i for i in places if passage.is_proper(i) or passage.is_careless(i)]
-        return [i for i in places if _may_be_edge(passage.words[i])]
 
     def _matches(self, passage: _Passage, starts: list[int]) -> Iterator[_Found]:
         """Each phrase grows by a word for as long as some name begins so."""
@@ -167,14 +148,11 @@ class Gazetteer:
         start, end, text = found.start, found.end, passage.text(found.start, found.end)
         if passage.is_ending(end - 1):
             return found if self._is_possessive_name(passage, found) else None
-        is_proper = passage.is_proper(start) and passage.is_proper(end - 1)
-        is_distinct = end - start > 1 or passage.is_rare(start)
         if found.is_own:
+            is_proper = passage.is_proper(start) and passage.is_proper(end - 1)
+            is_distinct = end - start > 1 or passage.is_rare(start)
             aliases = (match.alias for match in self._kb.lookup(text) if match.entry.is_own)
             return found if is_proper or is_distinct or text in aliases else None
-        is_noun = passage.tags[end - 1].startswith("NN")
-        if not (is_proper or (is_distinct and is_noun and passage.is_careless(start))):
-            return None
         [(entry, alias, _)] = self._kb.lookup(text, 1)
         is_known = entry.type in NAMED_TYPES and self._kb.popularity(entry.count) >= _WELL_KNOWN
         is_cased = alias[:1].isupper() and alias.split()[-1][:1].isupper()

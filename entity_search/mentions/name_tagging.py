@@ -33,8 +33,11 @@ NOTHING_TAGGED = Tagged(np.zeros((0, 2), np.int32), np.zeros((0, len(LABELS)), n
 
 def tag_names(
     encoder: Encoder, words: WordScores, window: Window, tokens: Tokens, segments: Ints
-) -> Tagged:
-    """Counted from the window's first word. No span runs from one segment into the next."""
+) -> tuple[Tagged, Floats]:
+    """Counted from the window's first word. No span runs from one segment into the next.
+
+    With them comes each word's probability of being in a name.
+    """
     part, tagger = slice(window.start, window.end), tagging_encoder(encoder)
     if tagger is encoder:
         places, labels = encoder.names(words, window)
@@ -48,10 +51,11 @@ def tag_names(
     candidates = [i for i in doubtful if not is_address(tokens.words[window.start + i])]
     spans = likeliest_spans(places, candidates, changes(segments[part]).tolist())
     means = [labels[start:end].mean(0) for start, end in spans]
-    return Tagged(
+    tagged = Tagged(
         np.array(spans, np.int32).reshape(-1, 2),
         np.array(means, np.float32).reshape(-1, len(LABELS)),
     )
+    return tagged, -np.expm1(places[:, OUTSIDE]) * (labels.argmax(1) < len(NAMES))
 
 
 def likeliest_spans(

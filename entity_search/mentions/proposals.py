@@ -97,18 +97,18 @@ class Proposer:
 
     def _only(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         spans, confidences = Draft(words, required).arrays()
-        tagged, names = self._tagged(words, window)
-        return Proposals(spans, confidences, names, _no_classes(spans), tagged)
+        tagged, tags = self._tagged(words, window)
+        return Proposals(spans, confidences, tags.names, _no_classes(spans), tagged)
 
     def _detected(self, words: WordScores, window: Window, required: Ints) -> Proposals:
         """The encoder's mentions, fitted to the names of each source: the surest source first."""
         segments = self._segments[window.start : window.end]
-        tags, draft = self._tags(words), Draft(words, required)
+        draft = Draft(words, required)
         draft.detect(_within(window, self._labels), segments)
 
-        tagged, names = self._tagged(words, window)
-        known = _apart_from(required, self._known(window, tags, segments, names))
-        names = np.concatenate([_apart_from(known, names), known])
+        tagged, tags = self._tagged(words, window)
+        known = _apart_from(required, self._known(window, tags, segments))
+        names = np.concatenate([_apart_from(known, tags.names), known])
         upstream = _within(window, self._upstream_names)
 
         draft.drop_wrong_cuts(known.tolist())
@@ -120,14 +120,9 @@ class Proposer:
         spans, confidences = draft.arrays()
         return Proposals(spans, confidences, names, _no_classes(spans), tagged)
 
-    def _tags(self, words: WordScores) -> Tags:
-        labels, logits = self.encoder.tags, words.tag
-        of_proper = logits[:, [label in _PROPER_TAGS for label in labels]].max(1, initial=-np.inf)
-        return Tags([labels[i] for i in logits.argmax(1).tolist()], of_proper - logits.max(1))
-
-    def _known(self, window: Window, tags: Tags, segments: Ints, tagged: Ints) -> Ints:
+    def _known(self, window: Window, tags: Tags, segments: Ints) -> Ints:
         gazetteer = self.sources.gazetteer
-        return gazetteer(self.tokens, window, tags, segments, tagged) if gazetteer else tagged[:0]
+        return gazetteer(self.tokens, window, tags, segments) if gazetteer else tags.names[:0]
 
     def _marks_within(self, window: Window, segments: Ints) -> Ints:
         """The pairs that lie within one of the window's segments."""
@@ -135,10 +130,11 @@ class Proposer:
         marks = marks[marks[:, 1] < len(segments)]
         return marks[segments[marks[:, 0]] == segments[marks[:, 1]]]
 
-    def _tagged(self, words: WordScores, window: Window) -> tuple[Tagged, Ints]:
-        """The names and amounts, and the bare names."""
-        tagged = tag_names(self.encoder, words, window, self.tokens, self._segments)
-        return tagged, tagged.names(self.tokens.words[window.start : window.end])
+    def _tagged(self, words: WordScores, window: Window) -> tuple[Tagged, Tags]:
+        tagged, name_shares = tag_names(self.encoder, words, window, self.tokens, self._segments)
+        likeliest = list(map(self.encoder.tags.__getitem__, words.tag.argmax(1).tolist()))
+        names = tagged.names(self.tokens.words[window.start : window.end])
+        return tagged, Tags(likeliest, name_shares, names)
 
 
 def paired_marks(tokens: Tokens) -> Ints:

@@ -96,19 +96,19 @@ def test_evaluate_pairs_a_renamed_document_by_its_text(run, tmp_path):
 
 
 def test_a_list_of_errors_never_replaces_the_kb_or_the_model(run, tmp_path):
-    build([[Record("port", "Port Ellery")]], tmp_path / "port.kb")
+    build([[Record("port", "Port Ellery")]], tmp_path / "port.txt")
     shutil.copytree(model_folder("fast"), tmp_path / "model")
     command = (
         "evaluate",
         POTTER,
         "--kb",
-        "port.kb",
+        "port.txt",
         "--model",
         "model",
         "--overwrite",
         "--list-errors",
     )
-    for name in "port.kb", "model/weights.npz":
+    for name in "port.txt", "model/model.json":
         before = (tmp_path / name).read_bytes()
         assert "input" in run(*command, name, fails=True)
         assert (tmp_path / name).read_bytes() == before

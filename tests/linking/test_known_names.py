@@ -73,6 +73,19 @@ def test_the_bundled_names(text, expected):
     ] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("I HAVE NOT TALKED TO YOU IN A WHILE.", "IN"),
+        ("It was well set out by Mr. Justice Bradley.", "Mr."),
+        ("See Rotella v. Wood, 528 U.S. 549, 555 (2000).", "528 U.S."),
+    ],
+)
+def test_an_alias_is_no_mention_where_the_tagger_sees_no_such_name(text, word):
+    doc = default_pipeline()(text)
+    assert word not in [mention.text for mention in doc.spans["mentions"]]
+
+
 def test_places_in_a_list_without_commas_are_told_apart():
     doc = default_pipeline(link_threshold=0.3)("Offices: Madrid Lisbon Dublin")
     assert linked(doc) == [(name, name) for name in ("Madrid", "Lisbon", "Dublin")]

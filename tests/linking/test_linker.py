@@ -143,6 +143,7 @@ def test_a_state_after_a_town_is_that_state():
 
 
 def test_a_given_name_may_be_a_star_s_or_an_own_record_s(tmp_path):
-    assert links(default_pipeline()("Adele released an album in May."))["Adele"] == "Adele"
+    text = "Adele released an album in May."
+    assert links(default_pipeline("accurate")(text))["Adele"] == "Adele"
     own = pipeline(kb=table_kb(tmp_path, "p1,Richard Holt,Richard,PERSON,,"))
     assert links(own("Richard made some good points.")) == {"Richard": "p1"}
