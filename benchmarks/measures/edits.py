@@ -88,10 +88,17 @@ class _Judge:
         said = set(words[:-1] if words[-1] in _VERBS else words) - _ADDED
         gold = self._gold
         return any(
-            {*_words(gold.words[head_of(m)])} <= said <= {*_words(gold.text(m.start, m.end))}
+            {*_words(gold.words[head])} <= said <= {*_words(gold.text(m.start, m.end))}
             for replaced in self._replaced(edit)
             for m in gold.entities[replaced.entity]
+            for head in self._heads(m)
         )
+
+    def _heads(self, mention: Mention) -> list[int]:
+        """In "the potter Orla Venn", a tree may take the role or the name for the head."""
+        head, tag = head_of(mention), self._gold.tag
+        has_name = head + 1 < mention.end and tag(head + 1) == "NNP"
+        return [head, head + 1] if has_name else [head]
 
     def _replaced(self, edit: Edit) -> list[Mention]:
         """Those whose head it replaces; or else a name of which it replaces a part."""

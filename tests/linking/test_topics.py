@@ -38,6 +38,12 @@ def test_without_known_words_or_vectors_nothing_is_said(kb):
     assert max(feature(kb, "We know the orbit of Tarnis.", "topic_near", Topics()).values()) < -1
 
 
+def test_a_name_s_words_are_ranked_by_frequency(kb):
+    topics = Topics(["the", "tarnis", "orbit"], np.ones((3, 2), "i1"))
+    assert set(feature(kb, "We know Tarnis.", "commonest_word", topics).values()) == {1}
+    assert set(feature(kb, "We know Tarnis.", "rarest_word").values()) == {len(TOPICS.words)}
+
+
 def test_stored_vectors_must_fit_their_words():
     arrays = TOPICS.to_arrays()
     assert Topics.from_arrays(arrays).words == TOPICS.words
