@@ -26,7 +26,7 @@ def excerpts(documents: Iterable[Document]) -> Iterator[Document]:
                 for surname in (m for m in mentions if _is_surname(m, words)):
                     title = _title(surname.link.partition("_")[0], random)
                     spelled[surname.start] = f"{title} {words[surname.start]}"
-            yield _excerpt(document, spelled, mentions)
+            yield excerpt(document, spelled, mentions)
 
 
 def about_strangers(documents: Iterable[Document], names: Sequence[Document]) -> Iterator[Document]:
@@ -45,7 +45,7 @@ def about_strangers(documents: Iterable[Document], names: Sequence[Document]) ->
                 parts = name if person.end - person.start == 2 else [" ".join(name)]
                 spelled = {i: document.words[i] for i in range(start, end)}
                 spelled |= enumerate(parts, person.start)
-                yield _excerpt(document, spelled, [replace(person, link="", other_links=())])
+                yield excerpt(document, spelled, [replace(person, link="", other_links=())])
 
 
 def _sentences(document: Document) -> Iterator[tuple[int, int, list[Mention]]]:
@@ -68,7 +68,7 @@ def _title(given_name: str, random: Random) -> str:
     return random.choice(("Mrs", "Ms", "Mrs.", "Ms.") if is_woman else ("Mr", "Mr."))
 
 
-def _excerpt(document: Document, spelled: dict[int, str], mentions: list[Mention]) -> Document:
+def excerpt(document: Document, spelled: dict[int, str], mentions: list[Mention]) -> Document:
     """`spelled` has the new spelling of each word that is kept, by its place."""
     first = min(spelled)
     spaces = [document.text[document.ends[i - 1] : document.starts[i]] for i in spelled]

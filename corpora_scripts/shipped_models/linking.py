@@ -33,6 +33,7 @@ from entity_search.training.search_spaces import SearchSpace
 
 from .excerpts import about_strangers, excerpts
 from .other_kbs import Uncounted, own_tables
+from .private_people import private_namesakes
 from .topics import learn_topics
 
 _Kept = TypeVar("_Kept")
@@ -40,6 +41,7 @@ _N_TREES = 500
 _N_NOVELS = 10
 _MAX_OPENING = 200  # words of an article. Most of its links are there.
 _MIN_CHARACTER_MENTIONS = 3
+_PRIVATE_WEIGHT = 0.5  # they are made up, and far commoner than in real text
 _ANCHOR_WEIGHT = 0.3  # editors seldom link the plain meaning of a name, so their links count less
 
 
@@ -87,13 +89,8 @@ class LinkTraining:
                 yield from (name_rows(x, self._look_up(kb, x), topics) for x in documents)
         for x in self.read("strangers", self._strangers):
             yield name_rows(x, self._look_up(self.kb, x), topics, is_partial=True)
-        for x in self.judged("train"):
-            yield name_rows(x, self._look_up(self.kb, x), topics, is_partial=True)
+        yield from self._judged_examples(topics)
         yield from self._anchor_examples(topics)
-
-    def judged(self, split: str) -> list[AlignedDocument]:
-        documents = self.read(f"judged-{split}", lambda: read_judged(self.corpora / "raw", split))
-        return [with_marked_names(x, only_tagged=False) for x in documents]
 
     def read(self, name: str, golds: Callable[[], Iterable[Document]]) -> list[AlignedDocument]:
         """With their links under the present titles."""
@@ -116,6 +113,14 @@ class LinkTraining:
 
     def _look_up(self, kb: KnowledgeBase, document: AlignedDocument) -> Lookup:
         return look_up(kb, document.evidence, self.encoder.types)
+
+    def _judged_examples(self, topics: Topics) -> Iterator[NameRows]:
+        judged = self.read("judged-train", lambda: read_judged(self.corpora / "raw", "train"))
+        private = self.read("private", lambda: private_namesakes(judged, self.kb))
+        for documents, weight in (judged, 1.0), (private, _PRIVATE_WEIGHT):
+            for document in (with_marked_names(x, only_tagged=False) for x in documents):
+                lookup = self._look_up(self.kb, document)
+                yield name_rows(document, lookup, topics, is_partial=True)._replace(weight=weight)
 
     def _anchor_examples(self, topics: Topics) -> Iterator[NameRows]:
         folder = self.corpora / "linked"
