@@ -78,7 +78,7 @@ def calibration(
     yield ["Entities", "Mean confidence", "Right"]
     for band in (outcomes[i] for i in range(len(_BANDS) - 1)):
         confidence, share = np.mean(band or [(0.0, False)], axis=0)
-        yield [str(len(band)), f"{confidence:.0%}", f"{share:.0%}"]
+        yield [str(len(band)), f"{confidence:.1%}", f"{share:.1%}"]
 
 
 def print_gum(analyser: Analyser, golds: Sequence[Document], redirects: dict[str, str]) -> None:

@@ -97,16 +97,7 @@ class Gazetteer:
         words = tokens.words[window.start : window.end]
         passage = _Passage(tokens, window, tags.likeliest, segments.tolist(), words)
         chosen: list[_Found] = []
-        likely = set(np.flatnonzero(tags.name_shares > _MIN_NAME_SHARE).tolist())
-        inside = (i for start, end in tags.names.tolist() for i in range(start + 1, end))
-        openings = likely.difference(inside)
-        places = range(len(words)) if self._kb.may_have_own_records else sorted(openings)
-        matches = [
-            found
-            for found in self._matches(passage, [i for i in places if _may_be_edge(words[i])])
-            if found.is_own or (found.start in openings and passage.last_word(found) in likely)
-        ]
-        for found in sorted(matches, key=lambda x: (x.start, -x.end)):
+        for found in sorted(self._candidates(passage, tags), key=lambda x: (x.start, -x.end)):
             if (not chosen or found.start >= chosen[-1].end) and (
                 name := self._name(passage, found)
             ):
@@ -115,6 +106,17 @@ class Gazetteer:
         bounds = tags.names.tolist()
         spans = [x[:2] for x in whole if x.stands_anywhere or not _is_part(x, bounds)]
         return np.array(spans, np.int32).reshape(-1, 2)
+
+    def _candidates(self, passage: _Passage, tags: Tags) -> Iterator[_Found]:
+        """Both ends of a title of Wikipedia must be likely, and it cannot open within a tagged
+        name. Only a user's record is sought at every word."""
+        likely = set(np.flatnonzero(tags.name_shares > _MIN_NAME_SHARE).tolist())
+        inside = (i for start, end in tags.names.tolist() for i in range(start + 1, end))
+        openings = likely.difference(inside)
+        places = range(len(passage.words)) if self._kb.may_have_own_records else sorted(openings)
+        for found in self._matches(passage, [i for i in places if _may_be_edge(passage.words[i])]):
+            if found.is_own or (found.start in openings and passage.last_word(found) in likely):
+                yield found
 
     def _matches(self, passage: _Passage, starts: list[int]) -> Iterator[_Found]:
         """Each phrase grows by a word for as long as some name begins so."""
