@@ -16,7 +16,7 @@ from entity_search.mentions import (
     stated_names,
 )
 from entity_search.mentions._draft import Draft
-from entity_search.mentions.gazetteer import Gazetteer
+from entity_search.mentions.proposals import Proposer
 
 
 def _nothing(*_: object) -> set[object]:
@@ -33,7 +33,7 @@ def _unmoved(_: object, groups: list[list[int]], quotations: list[Any]) -> parti
 
 SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "a mention for each name": (Draft.cover, _nothing),
-    "known names": (Gazetteer.__call__, lambda _, tokens, window, tags, segments: tags.names[:0]),
+    "known names": (Proposer._known, lambda _, window, tags, segments: tags.names[:0]),
     "wrong cuts": (Draft.drop_wrong_cuts, _nothing),
     "paired marks": (Draft.pair_marks, _nothing),
     "joined names": (joined_names.with_whole_names, _unchanged),

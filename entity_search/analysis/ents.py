@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..english.common_names import POSTS
 from ..kb.entries import Entry
 from ..kb.store import KnowledgeBase
 from ..linking.classes import CLASSES, class_of
@@ -151,8 +152,11 @@ def _missed_names(found: Document, evidence: Evidence, tagged: list[Ent]) -> Ite
             return bool(mention.link) and mention.type in NAMED_TYPES
         return mention.type == "PERSON" and not mention.link
 
-    missed = [m for m in found.mentions if m.head not in taken and is_sure(m)]
-    missed = [m for m in missed if not is_post(folded(words[m.head_or_last]))]
+    def is_a_post(mention: Mention) -> bool:
+        head = folded(words[mention.head_or_last])
+        return is_post(head) or head in POSTS
+
+    missed = [m for m in found.mentions if m.head not in taken and is_sure(m) and not is_a_post(m)]
     return map(_ent, outer_names(words, missed))
 
 

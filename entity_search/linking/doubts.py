@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..english.given_names import FEMININE_NAMES, GIVEN_NAMES, NAMES_WITH_FORMS
-from ..english.lexicon import KIN_TERMS, TITLES_OF_GIVEN_NAMES, TITLES_OF_WOMEN
+from ..english.lexicon import KIN_TERMS, TITLES_OF_GIVEN_NAMES, TITLES_OF_WOMEN, is_legal_form
 from ..kb.entries import Entry
 from ..mentions.codes import NONE
 from ..names.defined_terms import role_terms
@@ -21,7 +21,7 @@ _MAX_BEARERS = 16  # of one word, among a document's full names
 
 class Doubt(NamedTuple):
     is_kin_term: bool  # "Mother"
-    is_role_term: bool  # a post, or a term that the text defines, as a contract does "Supplier"
+    is_role_term: bool  # a post, a legal form, or a term that the text defines, such as "Supplier"
     is_any_bearer: bool  # a Richard is any Richard, and neither the Little one nor a king
     is_relative: bool  # Mrs Lincoln is not her husband, nor one of several women of that name
     is_not_given_name: bool  # Prince Harry is no Debbie Harry
@@ -51,7 +51,7 @@ class Doubts:
         return Doubt(
             is_kin_term=is_lone and spelling.lower() in KIN_TERMS and not entry.is_own,
             is_role_term=(name.text or name.phrase) in self._role_terms
-            or (self._is_post(name) and not entry.is_own),
+            or ((self._is_post(name) or is_legal_form(name.text)) and not entry.is_own),
             is_any_bearer=is_lone and name.is_person and _is_any_bearer(entry, spelling),
             is_relative=title in TITLES_OF_WOMEN and self._is_relative(name, entry),
             is_not_given_name=title in TITLES_OF_GIVEN_NAMES

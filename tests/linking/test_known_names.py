@@ -111,3 +111,9 @@ def test_a_name_keeps_a_possessive_ending_that_owns_nothing(own, text, n_found):
     found = [ent for ent in own(text).ents if ent.text.endswith("s") and ent.kb_id_ == "o3"]
     assert len(found) == n_found
     assert "PERSON" not in {ent.label_ for ent in found}
+
+
+def test_a_firm_is_not_linked_to_its_legal_form():
+    text = "Tarnby Pipeline, LLC, a Delaware limited liability company, signed. The LLC will pay."
+    doc = default_pipeline()(text)
+    assert {entity.kb_id for entity in doc._.entities} - {"", None} == {"Delaware"}

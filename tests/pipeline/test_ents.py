@@ -139,3 +139,11 @@ def test_another_tool_s_ents_are_kept_as_meta(tmp_path, spans):
     (tmp_path / "a.jsonl").write_text(json.dumps(row))
     [document] = read_corpus([tmp_path / "a.jsonl"])
     assert (document.ents, document.meta) == (None, {"ents": theirs})
+
+
+def test_a_contract_s_party_is_no_person_s_name():
+    text = (
+        "Employee agrees to return all documents. Should Employee fail to return them, Employee "
+        "agrees to have their value deducted from Employee's pay."
+    )
+    assert "PERSON" not in [ent.label_ for ent in default_pipeline()(text).ents]
