@@ -77,7 +77,7 @@ JOINTS = word_set("of the for and")
 SUFFIXES = word_set("jr jnr junior sr snr senior ii iii iv")
 DEGREES = word_set("M.D Ph.D PhD J.D LL.M M.B.A MBA MPH MSc BSc CPA RN Esq OBE MBE CBE")
 LEGAL_FORMS = word_set(
-    "Inc Incorporated Ltd Limited LLC L.L.C LLP plc Plc PLC Corp Co GmbH AG S.A N.V S.p.A L.P N.A"
+    "Inc Incorporated Ltd Limited LLC LLP plc Plc PLC Corp Co GmbH AG S.A N.V S.p.A L.P N.A"
 )
 LOWER_LEGAL_FORMS = frozenset(map(str.lower, LEGAL_FORMS))
 
