@@ -117,10 +117,8 @@ class LinkTraining:
     def _judged_examples(self, topics: Topics) -> Iterator[NameRows]:
         judged = self.read("judged-train", lambda: read_judged(self.corpora / "raw", "train"))
         private = self.read("private", lambda: private_namesakes(judged, self.kb))
-        for documents, weight in (judged, 1.0), (private, _PRIVATE_WEIGHT):
-            for document in (with_marked_names(x, only_tagged=False) for x in documents):
-                lookup = self._look_up(self.kb, document)
-                yield name_rows(document, lookup, topics, is_partial=True)._replace(weight=weight)
+        yield from self._partial_examples(judged, topics, 1.0, only_tagged=False)
+        yield from self._partial_examples(private, topics, _PRIVATE_WEIGHT, only_tagged=False)
 
     def _anchor_examples(self, topics: Topics) -> Iterator[NameRows]:
         folder = self.corpora / "linked"
@@ -129,10 +127,14 @@ class LinkTraining:
             *self.read("openings", self._openings),
             *self.read("wned", lambda: read_wned(self.corpora / "wned", "train")),
         ]
-        for document in (with_marked_names(x, only_tagged=True) for x in documents):
+        return self._partial_examples(documents, topics, _ANCHOR_WEIGHT, only_tagged=True)
+
+    def _partial_examples(
+        self, documents: list[AlignedDocument], topics: Topics, weight: float, *, only_tagged: bool
+    ) -> Iterator[NameRows]:
+        for document in (with_marked_names(x, only_tagged=only_tagged) for x in documents):
             lookup = self._look_up(self.kb, document)
-            example = name_rows(document, lookup, topics, is_partial=True)
-            yield example._replace(weight=_ANCHOR_WEIGHT)
+            yield name_rows(document, lookup, topics, is_partial=True)._replace(weight=weight)
 
     def _openings(self) -> Iterator[Document]:
         return map(opening, read_linked(self.corpora / "linked", "wikipedia", "train", "linker"))

@@ -1,6 +1,5 @@
 """Write what a Document holds on the Doc that has the same text."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,13 +42,10 @@ def write_doc(doc: Doc, document: Document, *, set_ents: bool = True) -> None:
     attrs = _attrs(document, mentions, firsts) | {"ents": ents, "owns_sents": owns_sents}
     if owns_sents:
         write_sentences(doc, [document.starts[i] for i in document.sentence_starts])
-    spans, by_entity = list(map(span, mentions)), defaultdict(list)
-    doc.spans[KEY] = SpanGroup(doc, name=KEY, attrs=attrs, spans=spans)
-    for mention, own in zip(mentions, spans, strict=True):
-        by_entity[mention.entity].append(own)
-    clusters = (members for members in by_entity.values() if len(members) > 1)
+    doc.spans[KEY] = SpanGroup(doc, name=KEY, attrs=attrs, spans=[span(m) for m in mentions])
+    clusters = (members for members in document.entities().values() if len(members) > 1)
     for number, members in enumerate(clusters, 1):
-        doc.spans[f"{CLUSTER_PREFIX}{number}"] = members
+        doc.spans[f"{CLUSTER_PREFIX}{number}"] = [span(m) for m in members]
 
 
 def _attrs(document: Document, mentions: list[Mention], tokens: Sequence[int]) -> dict[str, Any]:

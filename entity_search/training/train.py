@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ..analysis.analyser import Analyser, open_kb
@@ -63,8 +64,11 @@ def train(
     corpus = hold_out(align_corpus(golds, dev, encoder, options, sources), options.tasks.seed)
     taught, held_out = ([document.gold for document in part] for part in corpus)
     reach = Reach.of(corpus.whole())
+    train_above = partial(
+        _train_searches, start=start, kb=entities, options=options, teaches_links=kb is not None
+    )
     if encoder is None or not needs_finder(golds, reach, options.given_mentions):
-        model = held_out_model = _train_searches(classify(corpus, encoder), start, kb, options)
+        model = held_out_model = train_above(classify(corpus, encoder))
     else:
         scheme = scheme_of(corpus.whole())
         recipe = FinderRecipe(encoder, scheme, corpus.types() or [""], term_types(golds, reach))
@@ -74,7 +78,7 @@ def train(
             classified = classify(corpus, encoder, finder)
         else:
             classified = classified_by_finder(corpus, start, finder)
-        model = held_out_model = _train_searches(classified, start, kb, options)
+        model = held_out_model = train_above(classified)
         if held_out and not dev:
             classifiers = replace(model.classifiers, finder=recipe.learn(taught + held_out))
             model = replace(model, classifiers=classifiers)
@@ -83,20 +87,20 @@ def train(
 
 
 def _train_searches(
-    classified: Classified, start: Model, kb: KnowledgeBase | None, options: Options
+    classified: Classified, start: Model, kb: KnowledgeBase, options: Options, teaches_links: bool
 ) -> Model:
     """The linker, Prune-and-Score, the multi-task weights and the confidences, in that order.
 
-    A corpus that has links enough to `kb` replaces the linker of `start`. One without chains
-    keeps its coreference, which such a corpus cannot judge.
+    With `teaches_links`, a corpus that has links enough to `kb` replaces the linker of `start`.
+    One without chains keeps its coreference, which such a corpus cannot judge.
     """
     linker, finder = start.linker, classified.classifiers.finder
     has_chains = finder is None or finder.scheme.has_chains
-    if kb is not None:
+    if teaches_links:
         seed, typed = options.tasks.seed, not options.is_single_task
         classified, linker = with_own_linker(classified, linker, kb, seed, typed=typed)
     elif has_chains:
-        classified = with_linker(classified, linker, open_kb(None))
+        classified = with_linker(classified, linker, kb)
 
     if has_chains:
         base = train_base_models(classified, linker, options)
