@@ -21,7 +21,7 @@ from ..mentions.reading import Grammar, Mentions
 from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import stated_aliases
 from ..quotations.scene import Scene
-from ..text.arrays import Bools, Floats, Ints, log_softmax
+from ..text.arrays import Bools, Floats, Ints, copy_of, log_softmax
 from ..text.document import PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
 from .reading import Pairs, Reading, read_documents, score_pairs
@@ -55,7 +55,9 @@ class Evidence:
         for number, members in enumerate(entities, 1):
             numbers[members] = number
         shares = np.exp(self.types)
-        people, bodies = (shares[:, np.isin(types, x)].sum(1) for x in (PERSON_TYPES, _BODIES))
+        people, bodies = (
+            shares[:, [type in x for type in types]].sum(1) for x in (PERSON_TYPES, _BODIES)
+        )
         return Scene(self.tokens, self.grammar, self.profiles, numbers, people, bodies)
 
     def word_features(self) -> Iterator[list[str]]:
@@ -80,8 +82,9 @@ def gather_evidence(
     """
     readings = read_documents(encoder, documents, given, sources or Sources(), n_threads)
     pairs = [score_pairs(encoder, reading, n_threads) for reading in readings]
-    if not keeps_vectors:
-        readings = [x._replace(mentions=x.mentions.without_vectors()) for x in readings]
+    readings = [
+        x._replace(mentions=x.mentions.to_keep(with_vectors=keeps_vectors)) for x in readings
+    ]
     return list(map(_evidence_of, readings, pairs))
 
 
@@ -137,7 +140,7 @@ class Classifiers:
         if self.by_words:
             classes = self.by_words.of_strings(evidence.word_features())
         types = evidence.types if evidence.types.shape[1] else classes
-        profiles, confidences = evidence.profiles.copy(), evidence.mentions.confidences
+        profiles, confidences = copy_of(evidence.profiles), evidence.mentions.confidences
         profiles["category"] = classes.argmax(1)
         if self.by_vectors:
             types = self.by_vectors.of_rows(evidence.vector_features())
@@ -169,6 +172,6 @@ def _in_scheme(finder: SpanFinder, evidence: Evidence) -> Evidence:
         return evidence
     # The searches have not learned these types, so they are told to keep them apart.
     is_found = is_found & ~np.isin(np.arange(len(best)), list(evidence.known))
-    profiles = evidence.profiles.copy()
+    profiles = copy_of(evidence.profiles)
     profiles["known"]["found_type"][is_found] = best[is_found]
     return replace(evidence, graph=evidence.graph._replace(profiles=profiles))

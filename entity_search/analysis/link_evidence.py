@@ -13,7 +13,7 @@ from ..linking.linker import Candidate, Candidates
 from ..mentions.codes import NAME, NOMINAL, NONE
 from ..mentions.profiles import LINK_FIELDS
 from ..names.ents import LABELS
-from ..text.arrays import Bools, Ints, ints
+from ..text.arrays import Bools, Ints, copy_of, ints
 from .evidence import Evidence
 
 _MIN_SHARE = 0.2  # of an entry that says anything about other mentions
@@ -22,7 +22,7 @@ _SURE_SHARE = 0.5
 
 def with_candidates(evidence: Evidence, candidates: Candidates) -> Evidence:
     """The evidence with these candidates, and with each mention's best in its profile."""
-    profiles, n_strings = evidence.profiles.copy(), evidence.graph.n_strings
+    profiles, n_strings = copy_of(evidence.profiles), evidence.graph.n_strings
     for field in LINK_FIELDS:
         profiles[field] = NONE
     profiles["link_share"] = 0

@@ -26,7 +26,6 @@ MENTION_WIDTH = 256  # of a mention's vector, before those of its spelling
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _BLOCK = 160  # mentions whose antecedents are scored in one call
 _N_RECENT = 320  # earlier mentions that a block sees, besides those found by their head
-_MAX_WIDENED = 10_000  # mentions whose vectors may all be in single precision at once
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -179,8 +178,6 @@ class Encoder:
             previous.append(latest.get(head, i))
             latest[head] = i
         same_head = np.array(previous, int)
-        if len(facts) <= _MAX_WIDENED:  # or each is widened for every block that sees it
-            vectors = vectors.astype(np.float32)
 
         def score(start: int) -> tuple[Ints, Floats]:
             rows = np.arange(start, min(start + _BLOCK, len(facts)))

@@ -49,12 +49,10 @@ def tag_names(
         places, labels = map(np.concatenate, zip(*scores, strict=True))
     doubtful = np.flatnonzero(places[:, OUTSIDE] < _SURE).tolist()
     candidates = [i for i in doubtful if not is_address(tokens.words[window.start + i])]
-    spans = likeliest_spans(places, candidates, changes(segments[part]).tolist())
-    means = [labels[start:end].mean(0) for start, end in spans]
-    tagged = Tagged(
-        np.array(spans, np.int32).reshape(-1, 2),
-        np.array(means, np.float32).reshape(-1, len(LABELS)),
-    )
+    found = likeliest_spans(places, candidates, changes(segments[part]).tolist())
+    spans, numbers = np.array(found, np.int32).reshape(-1, 2), np.arange(len(labels))
+    is_in = ((spans[:, :1] <= numbers) & (numbers < spans[:, 1:])).astype(np.float32)
+    tagged = Tagged(spans, np.einsum("sw,wl->sl", is_in, labels) / is_in.sum(1, keepdims=True))
     return tagged, -np.expm1(places[:, OUTSIDE]) * (labels.argmax(1) < len(NAMES))
 
 

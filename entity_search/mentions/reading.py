@@ -19,6 +19,7 @@ from .name_tagging import NOTHING_TAGGED, Tagged
 from .proposals import Proposals, Proposer, given_sentences, starting_in
 
 _GROUP_WORDS = 300  # in the windows that are read together
+_LONG = 30_000  # words, beyond which the mentions' vectors are kept in half precision
 
 
 class Speech(NamedTuple):
@@ -48,7 +49,7 @@ class Mentions:
     spans: Ints  # start, end, anchor
     heads: Ints
     confidences: Floats
-    vectors: np.ndarray  # half precision: a novel has a great many
+    vectors: np.ndarray
     types: Floats  # log-probabilities of the encoder's types
     genders: Floats
     linkable: Floats | None = None  # the logit that Wikipedia has it, if the encoder says
@@ -57,8 +58,10 @@ class Mentions:
     def __len__(self) -> int:
         return len(self.spans)
 
-    def without_vectors(self) -> "Mentions":
-        return replace(self, vectors=np.zeros((len(self), 0), np.float16))
+    def to_keep(self, *, with_vectors: bool) -> "Mentions":
+        """Once the pairs are scored, half precision is enough."""
+        vectors = self.vectors if with_vectors else self.vectors[:, :0].copy()
+        return replace(self, vectors=vectors.astype(np.float16, copy=False))
 
 
 class _Read(NamedTuple):
@@ -140,7 +143,7 @@ def _scored(proposer: Proposer, words: WordScores, window: Window, proposals: Pr
         tagged.labels,
         whole[order],
         confidences[order],
-        scored.vectors.astype(np.float16),
+        scored.vectors.astype(np.float16) if len(proposer.tokens) > _LONG else scored.vectors,
         scored.types,
         scored.genders,
         np.zeros(0, np.float32) if scored.linkable is None else scored.linkable,

@@ -27,7 +27,9 @@ def name_key(text: str) -> str:
     text = unaccented(text).replace("&", " and ")
     if "." in text:
         text = _INNER_PERIOD.sub("", text)
-    return _BETWEEN_INITIALS.sub("", " ".join(_PIECE.findall(text)))
+    pieces = _PIECE.findall(text)
+    key = " ".join(pieces)
+    return _BETWEEN_INITIALS.sub("", key) if 1 in map(len, pieces) else key
 
 
 def unaccented(text: str) -> str:

@@ -20,6 +20,11 @@ def fields(rows: np.ndarray, *names: str) -> Iterator[tuple[Any, ...]]:
     return zip(*[rows[name].tolist() for name in names], strict=True)
 
 
+def copy_of(rows: np.ndarray) -> np.ndarray:
+    """Of a structured array, which NumPy would copy field by field."""
+    return rows.view(np.uint8).copy().view(rows.dtype)
+
+
 def is_moderate(values: np.ndarray) -> bool:
     """Neither NaN, nor so large that a sum of their products is infinite."""
     return bool((np.abs(values.astype(float)) < 1e12).all())
