@@ -130,7 +130,7 @@ def main(
         ["News", *anchor_scores(unaware, news[::_NEWS_STEP], redirects)],
     ]
     print_table(["Links", "Found", "Ours right", "Found, redirects followed", "Ours right"], rows)
-    judged = public_corpora.read_judged(corpora / "raw", split)
+    judged = public_corpora.read_judged_links(corpora / "raw", split)
     scores = judged_scores(judged, list(predict(analyser, judged)))
     print_table(["Links", "Precision", "Recall", "F1"], [["Doubtful names", *scores]])
     if cases:

@@ -2,11 +2,11 @@
 
     python benchmarks/searches.py CORPORA [--dev] [--model M] [--articles 140]
 
-CORPORA holds gum, litbank, tne and raw/articles.jsonl.gz. `--dev` leaves the test splits out.
+CORPORA holds gum, litbank, tne and raw. `--dev` leaves the test splits out.
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +15,8 @@ import typer
 from markdown_table import print_table
 from measures.intervals import CONLL, interval, resampled
 from measures.stages import encoder_alone
-from measures.wholeness import entity_counts, split_links
-from public_corpora import read_gum, read_litbank_split, read_tne
+from measures.wholeness import entity_counts, judged_faults, split_links
+from public_corpora import read_gum, read_judged_entities, read_litbank_split, read_tne
 
 from entity_search.analysis.analyser import Analyser
 from entity_search.files.lines import numbered_lines
@@ -82,12 +82,26 @@ def other_measures(systems: dict[str, Analyser], gum: Results, texts: list[str])
     return rows + [["Linked people and organisations that are split", *splits, ""]] * bool(texts)
 
 
+def judged_rows(systems: dict[str, Analyser], golds: list[Document]) -> list[list[str]]:
+    faults = {name: Counter[str]() for name in systems}
+    for gold in golds:
+        document = tokenize(gold.id, gold.text)
+        evidence = systems[WHOLE].evidence(document)
+        for name, system in systems.items():
+            faults[name] += judged_faults(gold, system.search(document, evidence))
+    return [
+        [f"Judged names: {kind}", *(f"{x[kind]} of {x['entities']}" for x in faults.values()), ""]
+        for kind in ("wrong joins", "splits")
+    ]
+
+
 def main(
     corpora: Path, dev: bool = False, model: list[str] | None = None, articles: int = 140
 ) -> None:
     golds = read_golds(corpora, ["dev"] if dev else ["dev", "test"])
     lines = [line for _, line in numbered_lines(corpora / "raw" / "articles.jsonl.gz")]
     texts = [json.loads(line)["text"] for line in lines[int(dev) :: 7][:articles]]
+    judged = read_judged_entities(corpora / "raw", "dev" if dev else "test")
     for name in model or ["fast", "accurate"]:
         analyser = Analyser.load(name)
         systems = {
@@ -97,7 +111,7 @@ def main(
         }
         by_corpus = {x: results(systems, each, x != "GUM") for x, each in golds.items()}
         print_corpora(name, by_corpus)
-        rows = other_measures(systems, by_corpus["GUM"], texts)
+        rows = other_measures(systems, by_corpus["GUM"], texts) + judged_rows(systems, judged)
         print_table([name, *systems, "Gain by cyclic inference"], rows)
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
+from public_corpora import entities_of_names
+
 from entity_search.metrics.counts import Counts, Tally
 from entity_search.metrics.labels import same_link
 from entity_search.metrics.scoring import compare
@@ -47,6 +49,23 @@ def _all_right(pairs: Pairs) -> Tally:
         latest[m.entity] = gold.entity
         seen.add(gold.entity)
     return Tally.of(sum(outcomes), len(outcomes), len(outcomes))
+
+
+def judged_faults(gold: Document, found: Document) -> Counter[str]:
+    """Among the judged names that stand by themselves: each further judged entity in one of ours is
+    a wrong join, and each further one of ours for a judged entity is a split."""
+    named = {m.name: m.entity for m in reversed(found.mentions) if m.name and not _is_part(m)}
+    whole = [x for x in named if not any(y != x and y[0] <= x[0] < x[1] <= y[1] for y in named)]
+    judged = entities_of_names(gold.project(found), found.words, whole)
+    pairs = {(named[name], entity) for name, entity in zip(whole, judged, strict=True) if entity}
+    n_ours, n_judged = len({ours for ours, _ in pairs}), len({entity for _, entity in pairs})
+    faults = {"wrong joins": len(pairs) - n_ours, "splits": len(pairs) - n_judged}
+    return Counter(faults, entities=n_judged)
+
+
+def _is_part(name: Mention) -> bool:
+    """It may be "southern Spain", which was judged by its name alone."""
+    return name.type == "PLACE" and name.name is not None and name.start < name.name[0]
 
 
 def split_links(found: Document) -> dict[str, int]:

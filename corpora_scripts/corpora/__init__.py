@@ -3,7 +3,7 @@
 from .ace import read_ace_corpus
 from .gap import read_gap
 from .gum import NON_COMMERCIAL, genre, read_gum
-from .judged import read_judged
+from .judged import entities_of_names, read_judged_entities, read_judged_links
 from .linked import linked_texts, read_linked
 from .litbank import read_litbank_split
 from .redirects import read_redirects, redirected
@@ -14,12 +14,14 @@ from .wned import read_wned
 
 __all__ = [
     "NON_COMMERCIAL",
+    "entities_of_names",
     "genre",
     "linked_texts",
     "read_ace_corpus",
     "read_gap",
     "read_gum",
-    "read_judged",
+    "read_judged_entities",
+    "read_judged_links",
     "read_linked",
     "read_litbank_split",
     "read_redirects",

@@ -12,7 +12,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from corpora import read_gum, read_judged, read_linked, read_litbank_split, read_redocred, read_wned
+from corpora import (
+    read_gum,
+    read_judged_links,
+    read_linked,
+    read_litbank_split,
+    read_redocred,
+    read_wned,
+)
 from corpora.redirects import read_redirects, redirected, redirected_link
 from entity_search.analysis.analyser import look_up
 from entity_search.analysis.evidence import Classifiers
@@ -115,7 +122,7 @@ class LinkTraining:
         return look_up(kb, document.evidence, self.encoder.types)
 
     def _judged_examples(self, topics: Topics) -> Iterator[NameRows]:
-        judged = self.read("judged-train", lambda: read_judged(self.corpora / "raw", "train"))
+        judged = self.read("judged-train", lambda: read_judged_links(self.corpora / "raw", "train"))
         private = self.read("private", lambda: private_namesakes(judged, self.kb))
         yield from self._partial_examples(judged, topics, 1.0, only_tagged=False)
         yield from self._partial_examples(private, topics, _PRIVATE_WEIGHT, only_tagged=False)

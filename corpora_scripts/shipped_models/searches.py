@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora import read_gum, read_litbank_split, read_tne
+import numpy as np
+
+from corpora import read_gum, read_judged_entities, read_litbank_split, read_tne
 from entity_search.analysis.analyser import Analyser, open_kb
 from entity_search.analysis.evidence import Classifiers
 from entity_search.analysis.model import Model
+from entity_search.analysis.tasks import COREF
 from entity_search.coref.search import ENCODER_SCORES
 from entity_search.encoder.runtime import Encoder
 from entity_search.kb.store import KnowledgeBase
@@ -24,12 +27,14 @@ from entity_search.training.linker import linked
 from entity_search.training.search_spaces import SearchSpace
 
 from .confidences import confidence_trees, with_rescaled_confidences
+from .judged_entities import with_judged_entities, without_plain_names
 from .linking import LinkTraining, classified
 from .mended_labels import joined_by_links, parted
 from .quotations import train_attributor
 
 # With a larger C, the multi-task weights undo good merges of Prune-and-Score on other text.
 _OPTIONS = Options(CorefRecipe(is_taught=True), n_threads=2, cs=(1e-5,))
+_FIRMNESS = 2.0  # chosen on dev
 _TEACHERS_TRUST = dict.fromkeys(ENCODER_SCORES, 1.0)  # added to the student's; chosen on dev
 
 
@@ -63,7 +68,8 @@ def train_students_searches(
     work: Path,
 ) -> Model:
     """An encoder is too sure of its own training texts. So Prune-and-Score and the confidences
-    learn from `held_back`, and the multi-task weights from GUM dev, which has links.
+    learn from `held_back` and from judged names, and the multi-task weights from GUM dev, which
+    has links.
 
     Without a `linker`, one is trained. `work` is a folder for what this encoder has read.
     """
@@ -74,11 +80,15 @@ def train_students_searches(
     links = LinkTraining(encoder, gum.classifiers, corpora, held_out_kb, work)
     read = _Reader(encoder, gum.classifiers, linker or links.linker(), open_kb(None))
 
-    taught = [*map(joined_by_links, read(held_back.natural)), *read(held_back.lookalikes)]
-    corpus = AlignedCorpus(list(map(parted, taught)), read(dev))
+    natural = (without_plain_names(joined_by_links(x)) for x in read(held_back.natural))
+    taught = list(map(parted, [*natural, *read(held_back.lookalikes)]))
+    judged = list(map(with_judged_entities, read(read_judged_entities(corpora / "raw", "train"))))
+    corpus = AlignedCorpus(taught + judged, read(dev))
     base = train_base_models(gum._replace(corpus=corpus), read.linker, _OPTIONS)
-    model = links.calibrated(replace(base, stacked=[]).model(_OPTIONS))
-    trees = confidence_trees(model, base.stacked)
+    model = links.calibrated(_with_firm_merges(replace(base, stacked=[]).model(_OPTIONS)))
+    trees = confidence_trees(
+        model, base.stacked + [SearchSpace.of(x, model.policy) for x in judged]
+    )
     model = _with_confidences(model, trees, read, corpora, corpus.held_out)
 
     novels = read(read_litbank_split(corpora / "litbank", "train"))
@@ -97,6 +107,15 @@ def train_teachers_searches(teacher: Encoder, student: Model, corpora: Path) -> 
     policy = with_merge_cost(policy, cost)
     model = replace(student, encoder=teacher, policy=policy, thresholds=thresholds)
     return _with_confidences(model, student.calibrator.ranker, read, corpora, dev)
+
+
+def _with_firm_merges(model: Model) -> Model:
+    """GUM dev is so small that the multi-task search learns to trust types too far against
+    Prune-and-Score, whose scores have weighed them already."""
+    are_scores = [name.startswith(f"{COREF} score") for name in model.tasks.space.names]
+    factors = np.where(are_scores, _FIRMNESS, 1.0)
+    stages = tuple(x._replace(weights=x.weights * factors) for x in model.predictor.stages)
+    return replace(model, predictor=replace(model.predictor, stages=stages))
 
 
 def _with_confidences(

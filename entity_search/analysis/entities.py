@@ -59,7 +59,14 @@ def group(evidence: Evidence, clusters: Ints, thresholds: MentionThresholds) -> 
     if evidence.is_given or classes is not None:
         return reported
     pieces = _pieces_of_names(evidence, sorted(chain(*reported))) - evidence.known.keys()
-    return [found for found in reported if len(found) > 1 or found[0] not in pieces]
+    wholes = evidence.profiles["whole"].tolist()
+
+    def said_once(found: list[int]) -> list[int]:
+        """The "Holt" in "Holt Kilns Ltd" is no second mention of that firm."""
+        own = set(found)
+        return [i for i in found if wholes[i] not in own or i in evidence.known]
+
+    return [said_once(found) for found in reported if len(found) > 1 or found[0] not in pieces]
 
 
 def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:

@@ -1,6 +1,7 @@
 """The features of an action but for the encoder's, and the cluster summaries that they read."""
 
 from libc.math cimport log2f
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from ._types cimport (
@@ -32,6 +33,7 @@ cdef enum:
     MAX_POSITION = 30  # in sentences
     MAX_FIRST_POSITION = 5
     MAX_LENGTH = 12  # in words
+    MAX_NAME_DISTANCE = 500  # in words
     MAX_SIZE = 60  # in mentions
 
 cdef enum:  # faded
@@ -47,6 +49,15 @@ cdef enum:  # is_predicate; a mention may be both
 cdef enum:  # same_clause and bound_reflexive
     WITH_ANOTHER_ROLE = 1
     WITH_THE_SUBJECT = 2
+
+cdef enum:  # likeness
+    UNLIKE = 1
+    SOME_WORDS
+    SAME_FIRST_WORD
+    ITS_PART
+    ITS_OPENING
+    ITS_INITIALS
+    SAME_CORE
 
 cdef enum:  # turned_pronoun
     BY_ONE_VOICE = 1
@@ -140,6 +151,10 @@ cdef void describe_mention(const Profile* mention, Features* out) noexcept nogil
     out.label = mention.sure_label
     out.link_share = mention.link_share
     out.position = scaled(min(mention.sentence, <int>MAX_POSITION))
+    out.is_piece, out.n_core_words = mention.whole >= 0, mention.n_core_words
+    out.is_plain_name = mention.is_plain_name
+    out.is_firm, out.is_bracketed = mention.is_firm, mention.is_bracketed
+    out.n_uses, out.n_bearers = mention.n_uses, mention.n_bearers
     if mention.subject >= 0:
         out.is_predicate += OF_A_SUBJECT
     if mention.apposed >= 0:
@@ -150,6 +165,8 @@ cdef void pool_pair(const Profile* mention, const Profile* other, Features* out)
     """Raise each pair feature to its value for this member."""
     if mention.kind != PRONOUN and other.kind != PRONOUN:
         pool_strings(mention, other, out)
+    if mention.core >= 0 and other.core >= 0:
+        pool_forms(mention, other, out)
     if is_party(mention) or is_party(other):
         pool_speakers(mention, other, out)
     pool(&out.pronoun_match, mention.pronoun > 0 and mention.pronoun == other.pronoun)
@@ -193,6 +210,31 @@ cdef void pool_strings(const Profile* mention, const Profile* other, Features* o
     overlap = name_overlap(mention.name_words, other.name_words, 0)
     pool(&out.name_overlap, overlap)
     pool(&out.names_diverge, 0 < overlap < 1)  # "North Holt" and "South Holt"
+
+
+cdef void pool_forms(const Profile* mention, const Profile* other, Features* out) noexcept nogil:
+    """These features are all of one member: the nearest whose name is most like the mention's."""
+    cdef int likeness = likeness_of(mention, other)
+    if likeness <= out.likeness:
+        return
+    out.likeness, out.same_core = likeness, likeness == SAME_CORE
+    out.extra_words = other.n_core_words - mention.n_core_words
+    out.is_its_whole = mention.whole >= 0 and other.start <= mention.start < other.end
+    out.like_is_piece, out.like_is_firm = other.whole >= 0, other.is_firm
+    out.like_n_uses, out.like_n_bearers = other.n_uses, other.n_bearers
+    out.like_distance = scaled(min(abs(mention.start - other.end), <int>MAX_NAME_DISTANCE))
+
+
+cdef int likeness_of(const Profile* one, const Profile* two) noexcept nogil:
+    if one.core == two.core:
+        return SAME_CORE
+    if one.core == two.initials or two.core == one.initials:
+        return ITS_INITIALS
+    cdef float overlap = name_overlap(one.name_words, two.name_words, 0)
+    cdef bint is_lone = min(one.n_core_words, two.n_core_words) == 1
+    if one.given_name == two.given_name:
+        return ITS_OPENING if overlap == 1 or is_lone else SAME_FIRST_WORD
+    return ITS_PART if overlap == 1 else SOME_WORDS if overlap else UNLIKE
 
 
 cdef float name_overlap(const int* ours, const int* theirs, float if_empty) noexcept nogil:

@@ -9,6 +9,7 @@ cdef enum:
 # What the encoder says of the next mention and one cluster.
 cdef struct Opinion:
     float odds  # summed over the members that it proposes
+    float piece_odds  # of the pieces of its names that are in other clusters
     float best_odds
     int favourite  # the member with those, or -1
     int n_proposed

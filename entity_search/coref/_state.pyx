@@ -34,7 +34,7 @@ cdef enum:
     N_RECENT_WITH_ENCODER = 16  # whose proposals reach further back
     N_VISITED = 512  # recent clusters that are tried for those, most of which a name may forbid
     N_LARGE = 24
-    N_SEARCHED = 6  # strings by which an old cluster is found, besides the words of a name
+    N_SEARCHED = 8  # strings by which an old cluster is found, besides the words of a name
     N_LATER = 8  # mentions that are asked where else they point
     N_POOLED = 6  # recent members that a MERGE looks at, and as many that are no pronouns
 
@@ -215,7 +215,7 @@ cdef class State:
                 self._offer(cluster)
             strings[0], strings[1] = mention.head_string, mention.string
             strings[2], strings[3], strings[4] = mention.acronym, mention.link, mention.given_name
-            strings[5] = mention.sure_link
+            strings[5], strings[6], strings[7] = mention.sure_link, mention.core, mention.initials
             memcpy(&strings[N_SEARCHED], mention.name_words, sizeof(mention.name_words))
             for i in range(N_SEARCHED + N_NAME_WORDS):
                 if strings[i] >= 0 and self.by_string[strings[i]] >= 0:
@@ -230,7 +230,7 @@ cdef class State:
 
     cdef void _weigh_antecedents(self) noexcept nogil:
         """Share the encoder's probability among the clusters and NEW."""
-        cdef int cluster, antecedent
+        cdef int cluster, antecedent, whole
         cdef Py_ssize_t k
         cdef float odds, logit, total = 1
         cdef Opinion* opinion
@@ -253,6 +253,9 @@ cdef class State:
             opinion.least_logit = min(opinion.least_logit, logit)
             if self.profiles[antecedent].kind != PRONOUN:
                 opinion.phrase_logit = max(opinion.phrase_logit, logit)
+            whole = self.profiles[antecedent].whole
+            if whole >= 0 and self.cluster_of[whole] not in (-1, self.cluster_of[antecedent]):
+                self.opinions[self.cluster_of[whole]].piece_odds += odds
             if odds > opinion.best_odds:
                 opinion.best_odds, opinion.favourite = odds, antecedent
         self.new_mass, self.best_odds, self.second_odds = 1 / total, 0, 0
@@ -320,6 +323,7 @@ cdef class State:
             if opinion.odds == self.best_odds:
                 rival = self.second_odds
             out.encoder_best = logf(opinion.best_odds * self.new_mass + FLOOR)
+            out.encoder_pieces = opinion.piece_odds * self.new_mass
             out.encoder_mean = out.encoder_least = MIN_LOGIT
             out.encoder_count, out.encoder_phrase = opinion.n_proposed, opinion.phrase_logit
             if opinion.n_proposed:
@@ -344,7 +348,7 @@ cdef class State:
             out.cluster_confidence = log_confidence(self.clusters[action].confidence / size)
         out.encoder_rival = logf(rival * self.new_mass + FLOOR)
         if mention.kind == NAME:
-            out.encoder_name = score
+            out.encoder_name, out.encoder_plain_name = score, score * mention.is_plain_name
         elif mention.kind == NOMINAL:
             out.encoder_nominal = score
         else:
@@ -405,6 +409,10 @@ cdef class State:
         self.by_string[mention.head_string] = self.by_string[mention.string] = index
         if mention.acronym >= 0:
             self.by_string[mention.acronym] = index
+        if mention.core >= 0:
+            self.by_string[mention.core] = index
+        if mention.initials >= 0:
+            self.by_string[mention.initials] = index
         if mention.link >= 0:
             self.by_string[mention.link] = index
         if mention.sure_link >= 0:

@@ -90,6 +90,15 @@ cdef struct Profile:
     int sure_label  # the same, unless the tagger is in doubt
     int name
     int is_tagged  # its name is one that the encoder has tagged, or the knowledge base has
+    int core  # its name's own words run together, without a legal form
+    int initials  # of those
+    int n_core_words
+    int whole  # the mention with a longer name, of which its own is a piece
+    int is_plain_name  # it stands for just the thing, other than a person, that it names
+    int is_firm  # its name has a legal form
+    int is_bracketed
+    int n_uses  # of its name by itself, in the document
+    int n_bearers  # different names there that have its rarest word
     int traits  # bits: what its name says of its bearer
     int excludes  # the traits of the clusters that it cannot join
     int stated_gender  # by a title
@@ -232,6 +241,7 @@ cdef struct Features:
     float encoder_new  # its score of NEW, whatever the action
     float encoder_rival  # and of the best other MERGE
     float encoder_phrase  # the best logit of a member that is no pronoun
+    float encoder_pieces  # its share for the lone "Holt" in the cluster's "Holt Kilns"
     float later_weight  # how many later mentions point at this one
     float later_best  # and how surely one of them points at the cluster too
     float later_share
@@ -246,6 +256,25 @@ cdef struct Features:
     float new_name
     float new_pronoun
     float new_indefinite
+    # Of a name
+    float is_plain_name
+    float encoder_plain_name  # `encoder_name` again
+    float is_piece
+    float is_firm
+    float is_bracketed
+    float n_core_words
+    float n_uses
+    float n_bearers
+    # and of the cluster's name that is most like it
+    float likeness
+    float same_core
+    float extra_words
+    float is_its_whole
+    float like_is_piece
+    float like_is_firm
+    float like_n_uses
+    float like_n_bearers
+    float like_distance
     # The knowledge base's
     float link_share
     float link_match

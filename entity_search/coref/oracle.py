@@ -15,6 +15,7 @@ from .search import MentionGraph, Policy
 class GoldGraph(NamedTuple):
     graph: MentionGraph
     entities: Ints  # gold; a mention that gold lacks has one of its own
+    teaching: frozenset[int] | None = None  # the mentions whose actions are learned, if not all
 
 
 class Step(NamedTuple):
@@ -33,14 +34,18 @@ def walk(example: GoldGraph, choose: Callable[[Step], int]) -> Iterator[Step]:
     state = State(example.graph)
     sizes = np.zeros(len(state))
     places: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for entity in example.entities[example.graph.order].tolist():
+    order, teaching = example.graph.order, example.teaching
+    for mention, entity in zip(order.tolist(), example.entities[order].tolist(), strict=True):
         actions, rows = state.options()
         values = np.zeros(len(actions))
         for cluster, count in places[entity].items():
             values[actions == cluster] = count / sizes[cluster]
         values[-1] = 1e-3 if values.any() else 1.0  # a split costs less than a wrong merge
-        position = 0
-        if len(actions) > 1 and not state.is_settled():
+        if len(actions) == 1 or state.is_settled():
+            position = 0
+        elif teaching is not None and mention not in teaching:
+            position = int(values.argmax())
+        else:
             yield (step := Step(rows, values))
             position = choose(step)
         cluster = state.take(actions[position])

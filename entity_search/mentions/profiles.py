@@ -23,6 +23,7 @@ from .codes import NOMINAL, NONE
 from .distinctions import fill_distinctions
 from .mention_names import names_of_mentions
 from .name_fields import fill_names, mark_personal_names
+from .name_forms import fill_forms, mark_plain_names
 from .reading import Grammar, Mentions
 
 LINK_FIELDS = ("link", "link_class", "sure_link", "describers")
@@ -62,6 +63,7 @@ def describe(
     _mark_roles(profiles, labels)
     names = fill_names(profiles, tokens, tagged, is_person, strings)
     fill_distinctions(profiles, tokens, grammar.tagged, names, strings)
+    fill_forms(profiles, tokens, names, strings)
     first_voice = next(unused_numbers)
 
     heads = facts[:, COLUMN["head"]]
@@ -71,6 +73,7 @@ def describe(
         profiles[name] = NONE
     if is_person is not None:
         mark_personal_names(profiles, tokens, names, is_person)
+    mark_plain_names(profiles)
     return Described(profiles, first_voice + len(tokens.speaker_names), names)
 
 

@@ -33,6 +33,7 @@ class AlignedDocument:
     evidence: Evidence
     gold_mentions: list[Mention | None]  # for each mention of the evidence
     is_familiar: bool  # the encoder was trained on this text
+    teaching: frozenset[int] | None = None  # the mentions whose entities are learned, if not all
 
     def classified_by(self, classifiers: Classifiers) -> "AlignedDocument":
         return replace(self, evidence=classifiers(self.evidence))
@@ -41,7 +42,7 @@ class AlignedDocument:
         return replace(self, evidence=with_candidates(self.evidence, linker.candidates(lookup)))
 
     def gold_graph(self) -> GoldGraph:
-        return GoldGraph(self.evidence.graph, entity_numbers(self.gold_mentions))
+        return GoldGraph(self.evidence.graph, entity_numbers(self.gold_mentions), self.teaching)
 
 
 class AlignedCorpus(NamedTuple):

@@ -60,6 +60,8 @@ def labelled_paths(model: Model, space: SearchSpace) -> tuple[Paths, Bools]:
         for i, namer in zip(found.mentions.tolist(), found.namers.tolist(), strict=True)
     ]
     is_judged = is_marked(space) | (evidence.profiles["kind"] != NAME)
+    if document.teaching is not None:
+        is_judged &= np.isin(np.arange(len(golds)), list(document.teaching))
     return kept(found, np.array(is_right, bool), is_judged[found.mentions])
 
 

@@ -35,17 +35,19 @@ _PRIOR = {
 _PRUNED_BY = (
     *(*ENCODER_SCORES, "is_new", "recency", "string_match", "head_match", "name_overlap"),
     *("acronym_match", "apposition", "predication", "same_speaker_pronoun", "link_match"),
+    *("same_core", "likeness", "is_its_whole", "encoder_pieces"),
 )
 _N_PRUNED = 15_000  # mentions, which are enough for so few weights
 _KEPT = {"same_entry": 20.0}  # so that the scorer sees such a cluster, whatever the encoder says
 # A teacher's errors pass for the encoder's, so a scorer that learns from one trusts the encoder too
 # little. It gets a share, and the encoder's scores are added; and so that they do not drown what
-# the encoder overlooks, those features too. Chosen on dev.
+# the encoder overlooks, those features too. Plain names have better labels. Chosen on dev.
 _TAUGHT_SHARE = 0.75
 _BESIDE_TAUGHT = {
     **dict.fromkeys(ENCODER_SCORES, 0.75),
     **dict.fromkeys(("qualifier_clash", "code_clash", "person_clash", "stated_other"), -2.0),
     "same_entry": 8.0,
+    "encoder_plain_name": -0.4,
 }
 _MERGE_COSTS = (0.0, -0.4, 0.4, -0.8, 0.8, -1.2)
 _KEEP_IN_ENTITY = (0.3, 0.15, 0.05, 0.45)
@@ -110,7 +112,9 @@ def learn_rankers(documents: Sequence[AlignedDocument], recipe: CorefRecipe, see
     scoring: RankLearner
     if has_encoder:
         names = recipe.usable([name for name in FEATURES if name not in SET_WEIGHTS])
-        scoring = SoftmaxRanking(_PRIOR, Boosting(100, 4, 0.12, seed, 40) if has_trees else None)
+        n_trees, depth = (160, 5) if recipe.is_taught else (100, 4)  # a corpus is smaller
+        trees = Boosting(n_trees, depth, 0.12, seed, 40)
+        scoring = SoftmaxRanking(_PRIOR, trees if has_trees else None)
         pruner_of = partial(_pruner_above_encoder, recipe=recipe)
     else:
         names = recipe.usable(SYMBOLIC)

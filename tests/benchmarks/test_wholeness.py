@@ -40,3 +40,16 @@ def test_a_partial_corpus_does_not_judge_what_it_leaves_unmarked(wholeness):
 def test_a_link_is_split_where_two_named_entities_have_it(wholeness):
     found = marked_document("[Ann|1 =A] met [Eva|2 =E]. [Ann|3 =A] left [Kent|4 PLACE =K].")
     assert wholeness.split_links(found) == {"A": 2, "E": 1}
+
+
+@pytest.mark.parametrize(
+    ("entities", "n_joins", "n_splits"), [("1121", 0, 0), ("1111", 1, 0), ("1123", 0, 1)]
+)
+def test_judged_names_show_wrong_joins_and_splits(wholeness, entities, n_joins, n_splits):
+    gold = marked_document("[Holt Kilns|a] or [Holt|a] sued [Marsh|b]. Holt won.")
+    found = marked_document(
+        "[Holt Kilns|{}] or [Holt|{}] sued [Marsh|{}]. [Holt|{}] won.".format(*entities)
+    )
+    found.mentions = [replace(m, name=(m.start, m.end)) for m in found.mentions]
+    faults = wholeness.judged_faults(gold, found)
+    assert (faults["entities"], faults["wrong joins"], faults["splits"]) == (2, n_joins, n_splits)

@@ -42,6 +42,15 @@ def last_with_first(graph):
         ("same_entry", "[Britain|1] voted. [The United Kingdom|1] has new laws.", 1),
         ("same_entry", "[France|1] is warm, and so is [southern France|2].", 0),
         ("same_entry", "[France|1] is warm, say [the French|2].", 0),
+        ("same_core", "[^Holt Kilns Ltd|1] grew, and [Holt Kilns|1] hired.", 1),
+        ("same_core", "[Holt Kilns|1] grew, and [Holt Bank|2] hired.", 0),
+        ("extra_words", "[^Holt Marsh Kilns Ltd|1] grew, and [Holt|1] hired.", 2),
+        ("like_is_firm", "[^Holt Kilns Ltd|1] grew, and [Holt|1] hired.", 1),
+        ("is_bracketed", '[Holt Kilns|1] ("[Holt|1]") grew.', 1),
+        ("is_bracketed", "[Holt Kilns|1] (and [Holt|2]) grew.", 0),
+        ("is_its_whole", "We sued [[Holt|1] ^Kilns|1].", 1),
+        ("n_bearers", "[Holt Bank|1] sued [Holt Kilns|2] in [Holt|3].", 3),
+        ("n_uses", "[Marsh|3] likes [Holt|1], [[Holt|1] ^Bank|2] and [Holt|1].", 2),
         ("other_entry", "[France|1] borders [Spain|2].", 1),
     ],
 )
@@ -56,6 +65,12 @@ def test_regions_tell_towns_of_one_name_apart(region, expected):
     state.take(NEW), state.take(NEW)
     actions, rows = state.options()
     assert rows[actions.tolist().index(0), FEATURES.index("qualifier_clash")] == expected
+
+
+def test_a_state_is_one_region_by_its_name_and_by_its_code():
+    marked = "[^Holt, [Texas|2]|1] is small. We like [^Holt, [TX|2]|1]."
+    towns = evidence_of(marked).profiles["qualifier"][::2]
+    assert towns[0] == towns[1] >= 0
 
 
 def test_a_later_mention_that_points_at_both_speaks_for_a_merge():

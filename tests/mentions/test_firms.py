@@ -48,6 +48,18 @@ def test_a_firm_is_one_organisation(name):
     assert [(e.main.text, e.type) for e in entities if e.aliases] == [(name, "ORGANIZATION")]
 
 
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+@pytest.mark.parametrize(("short", "rest"), [("Verrin", "Optics, Inc."), ("Talbrook", "Foods Ltd")])
+def test_a_firm_s_short_name_is_the_firm_and_no_piece_of_it(model, short, rest):
+    text = f"The bank has lent to {short} {rest} for years. {short} shall send its accounts in May."
+    [firm] = [x for x in default_pipeline(model)(text)._.entities if short in x.name]
+    assert [mention.text[: len(short) + 2] for mention in firm.mentions] == [
+        f"{short} {rest[0]}",
+        short,
+        "its",
+    ]
+
+
 def test_a_word_that_is_repeated_has_one_vote_on_the_type():
     firm, person = [0.0, -5.0], [-3.0, 0.0]
     scores, members = np.array([firm, person, person, person]), [[0, 1, 2, 3]]

@@ -77,6 +77,7 @@ def test_a_bare_her_takes_its_case_from_the_next_word():
         ("[The (very) old tailor|1] left. [He|1] ran.", ["The tailor"]),
         ('[The "new" co-pilot|1] left. [He|1] ran.', ["The co-pilot"]),
         ("[The ^mother-in-law|1] left. [She|1] ran.", ["The mother-in-law"]),
+        ("[The ^appendix 2|1] is long. [It|1] is dull.", ["The appendix 2"]),
         ("[^One of [the men|2]|1 nominal] left and [he|1] ran.", ["one of the men"]),
         ("I bought [^one of [those|2]|1 nominal] and sold [it|1].", []),
         ("[The ^Bank of England|1 ORGANIZATION] said [it|1] would.", ["the Bank of England"]),

@@ -81,13 +81,13 @@ def _whole(phrases: Phrases, mention: Mention) -> str | None:
 
 
 def _compound(phrases: Phrases, mention: Mention) -> range:
-    """The head with what hyphens join to it: "co-pilot", "mother-in-law"."""
+    """The head with what hyphens join to it, and its number: "mother-in-law", "table 2"."""
     start, end = head_of(mention), head_of(mention) + 1
     while start - 1 > mention.start and phrases.words[start - 1] == "-" and not phrases.gap(start):
         start -= 2
     while end + 1 < mention.end and phrases.words[end] == "-" and not phrases.gap(end):
         end += 2
-    return range(start, end)
+    return range(start, end + (end + 1 == mention.end and phrases.tag(end) == "CD"))
 
 
 def _is_short(phrases: Phrases, start: int, end: int) -> bool:
