@@ -60,7 +60,7 @@ def judged_faults(gold: Document, found: Document) -> Counter[str]:
     pairs = {(named[name], entity) for name, entity in zip(whole, judged, strict=True) if entity}
     n_ours, n_judged = len({ours for ours, _ in pairs}), len({entity for _, entity in pairs})
     faults = {"wrong joins": len(pairs) - n_ours, "splits": len(pairs) - n_judged}
-    return Counter(faults, entities=n_judged)
+    return Counter(faults | {"entities": n_judged})
 
 
 def _is_part(name: Mention) -> bool:

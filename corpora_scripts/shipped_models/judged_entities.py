@@ -43,7 +43,7 @@ def with_judged_entities(document: AlignedDocument) -> AlignedDocument:
                 first_names.setdefault(entities[i], judged[i])
             entities[i] = judged[i]
     entities = [first_names.get(entity, entity) for entity in entities]
-    golds, teaching = [], set(judged)
+    golds, teaching = list[Mention | None](), set(judged)
     for i, (start, end, whole) in enumerate(fields(graph.profiles, "start", "end", "whole")):
         is_said_twice = whole != NONE and entities[whole] == entities[i]
         golds.append(Mention(start, end, f"piece {i}" if is_said_twice else entities[i]))
