@@ -41,6 +41,7 @@ SWITCHES: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
     "speakers' hints": (dialogue.parties, _nothing),
     "stated aliases": (stated_names.stated_aliases, _nothing),
     "pieces of names": (entities._pieces_of_names, _nothing),
+    "said once": (entities._said_once, _unchanged),
     "mere capitals": (entities._mere_capitals, _nothing),
     "missed names": (ents._missed_names, _nothing),
     "parts of names unlinked": (retrieval._is_part, _nothing),

@@ -49,6 +49,7 @@ def with_judged_entities(document: AlignedDocument) -> AlignedDocument:
         golds.append(Mention(start, end, f"piece {i}" if is_said_twice else entities[i]))
         if is_said_twice or (whole != NONE and whole not in judged):
             teaching.discard(i)
+    # As a familiar document it stays out of the folds, which need all of a text's entities.
     return replace(document, gold_mentions=golds, is_familiar=True, teaching=frozenset(teaching))
 
 

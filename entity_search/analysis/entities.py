@@ -59,14 +59,14 @@ def group(evidence: Evidence, clusters: Ints, thresholds: MentionThresholds) -> 
     if evidence.is_given or classes is not None:
         return reported
     pieces = _pieces_of_names(evidence, sorted(chain(*reported))) - evidence.known.keys()
-    wholes = evidence.profiles["whole"].tolist()
+    return _said_once([x for x in reported if len(x) > 1 or x[0] not in pieces], evidence)
 
-    def said_once(found: list[int]) -> list[int]:
-        """The "Holt" in "Holt Kilns Ltd" is no second mention of that firm."""
-        own = set(found)
-        return [i for i in found if wholes[i] not in own or i in evidence.known]
 
-    return [said_once(found) for found in reported if len(found) > 1 or found[0] not in pieces]
+def _said_once(entities: list[list[int]], evidence: Evidence) -> list[list[int]]:
+    """The "Holt" in "Holt Kilns Ltd" is no second mention of that firm."""
+    wholes, known = evidence.profiles["whole"].tolist(), evidence.known
+    pairs = zip(entities, map(set, entities), strict=True)
+    return [[i for i in found if wholes[i] not in own or i in known] for found, own in pairs]
 
 
 def _pieces_of_names(evidence: Evidence, mentions: list[int]) -> set[int]:
