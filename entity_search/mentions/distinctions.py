@@ -8,7 +8,6 @@ import numpy as np
 
 from ..english.lexicon import ARTICLES, GENITIVES
 from ..english.phrase_words import OTHERNESS
-from ..english.regions import region_called
 from ..text.arrays import Ints
 from ..text.tokens import Tokens
 from .codes import NONE
@@ -43,8 +42,6 @@ def fill_distinctions(
         codes.append(strings[code.lower()] if code and code != "I" else NONE)
         is_qualified = last + 1 < end and lower[last] in _BEFORE_QUALIFIERS
         following = name_at.get(last + 1, NONE) if is_qualified else NONE
-        if following != NONE and (region := region_called(tokens.text(last + 1, end))):
-            following = strings[region.lower() + " "]
         qualifiers.append(owner_at.get(first, following) if start < first else following)
         opening = lower[max(min(start, first - 1), 0) : max(first, start + 1)]
         are_others.append(not OTHERNESS.isdisjoint(opening))

@@ -67,12 +67,6 @@ def test_regions_tell_towns_of_one_name_apart(region, expected):
     assert rows[actions.tolist().index(0), FEATURES.index("qualifier_clash")] == expected
 
 
-def test_a_state_is_one_region_by_its_name_and_by_its_code():
-    marked = "[^Holt, [Texas|2]|1] is small. We like [^Holt, [TX|2]|1]."
-    towns = evidence_of(marked).profiles["qualifier"][::2]
-    assert towns[0] == towns[1] >= 0
-
-
 def test_a_later_mention_that_points_at_both_speaks_for_a_merge():
     graph = evidence_of("[A kiln|1], [a van|2], [the oven|1] and [it|1].").graph
     antecedents = np.int32([[-1, -1], [-1, -1], [-1, -1], [2, 0]])
