@@ -33,6 +33,7 @@ _DELIMITERS = re.compile(r'"?(?<![,;|])[,;|]++"?(?=[0-9A-Za-z\u00c0-\u1fff])')
 _CAPITAL = re.compile(r"[^\W\d_a-z][^\W\d_]")  # and another letter
 _HTML_ESCAPE = re.compile(r"&#?\w+;")
 _RUN = re.compile(r"\S+")
+_END_TAG = re.compile(r"[.,!?]{,4}</\w+>")  # as after a subtitle; spaCy joins it to the word before
 
 
 @cache
@@ -96,8 +97,8 @@ def _with_cuts(document: Document) -> Document:
     cut = seen = visible.document(document)
     if document.markup:
         cut = cut_words(cut, markup_edges(seen.text))
-    if fields := list(_field_edges(cut)):
-        cut = cut_words(cut, fields)
+    if edges := [*_field_edges(cut), *_end_tag_edges(cut.text)]:
+        cut = cut_words(cut, edges)
     if cut is seen:
         return document
     return cut_words(document, map(visible.original, set(cut.starts) - set(seen.starts)))
@@ -112,6 +113,11 @@ def _field_edges(document: Document) -> Iterator[int]:
         if _CAPITAL.search(word) and not (is_address(word) or _HTML_ESCAPE.search(word)):
             for found in _DELIMITERS.finditer(text, start, end):
                 yield from range(found.start(), found.end() + 1)
+
+
+def _end_tag_edges(text: str) -> Iterator[int]:
+    for found in _END_TAG.finditer(text) if "</" in text else ():
+        yield from (found.start(), text.index("<", found.start()))
 
 
 def _cuts(text: str) -> Iterator[int]:

@@ -11,10 +11,13 @@ from .turn import NAME_WORD, Turn, label_at
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
 _NAME = rf"{NAME_WORD}(?:,? {NAME_WORD}){{,3}}"
-_NAMED = rf'"?(?P<name>{_NAME})"?(?: ?[<\[(](?:mailto:)?{_ADDRESS}[>\])])?'
+_ASIDE = r"(?: \([^()@]{1,40}\))"  # "(Sales)"
+_NAMED = rf'"?(?P<name>{_NAME}){_ASIDE}?"?(?: ?[<\[(](?:mailto:)?{_ADDRESS}[>\])])?'
 _PERSON = rf"(?:{_NAMED}|<?(?P<address>{_ADDRESS})>?)"
 _FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From", "To"))
-_WROTE = re.compile(rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?,? )?{_PERSON} wrote:[ \t]*")
+_WROTE = re.compile(
+    rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?(?: [A-Z]{{2,4}}(?=,))?,? )?{_PERSON} wrote:[ \t]*"
+)
 _SIGN = re.compile(r"(?m)^[ \t>]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
 _OTHER_HEADERS = re.compile(r"(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
 _FOR_MACHINES = re.compile(

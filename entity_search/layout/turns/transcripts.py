@@ -1,10 +1,8 @@
 """Read who speaks in a transcript, a chat log, a play, a mail or a letter."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from ...english.lexicon import PRONOUNS
 from ...text.document import Document, Mention
@@ -12,31 +10,11 @@ from ...text.tokens import Tokens
 from ..tokens import tokens_of
 from .letters import letter_turns
 from .mail import header_words, mail_turns
+from .openings import turn_openings
 from .turn import Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
-_BLANK = r"[^\S\r\n]"
-_DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? "
-_TIME = rf"[\[(]?(?:{_DATE})?\d\d?:\d\d(?::\d\d)?(?:{_BLANK}?[AaPp][Mm])?[\])]?(?: -)?"
-_NAME = rf"[^\W\d_][\w.'\u2019\u0300-\u036f-]*(?:{_BLANK}[\w.'\u2019\u0300-\u036f-]+){{0,3}}"
-# As a chat program shows it, on a line with the name, above the message.
-_TIME_ABOVE = rf"{_BLANK}{{1,4}}(?:[\u2014-] )?(?:(?:Today|Yesterday) at )?{_TIME}{_BLANK}*\r?$"
-_ROLE = r", [A-Z][A-Z ,.&'-]{1,60}"  # "INES ROE, HOST:"
-_TURN = re.compile(
-    rf"(?:^|(?<=\r)){_BLANK}*(?P<time>{_TIME} )?(?P<angle><)?(?P<name>{_NAME})"
-    rf"(?(angle)>|(?:(?:(?P<later_time> {_TIME})|{_ROLE})?:|{_TIME_ABOVE}))(?=\s)",
-    re.MULTILINE,
-)
-# "MRS. ROE." in a play, and "Q." in a deposition. Not a Roman numeral, nor a list's letter.
-_TITLE = r"(?:MRS?|MS|DR)\b"
-_CAST_WORD = rf"(?!{_TITLE}|[IVXLC]+\.)[A-Z][A-Z'\u2019-]+"
-_CAST_NAME = rf"(?:{_TITLE}\.? )?{_CAST_WORD}(?: {_CAST_WORD}){{0,2}}|Q|A"
-_STOPPED_TURN = re.compile(rf"(?:^|(?<=\r)){_BLANK}*(?P<name>{_CAST_NAME})\.(?=\s)", re.MULTILINE)
 _MAX_ADDRESS = 40  # words
-_HEADINGS = frozenset(
-    "note notes subject date from to cc re source sources title author abstract summary example "
-    "warning tip step figure table update edit location time address phone email keywords".split()
-)
 
 
 def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
@@ -72,7 +50,7 @@ def _lines_below(document: Document, signature: Mention) -> Iterator[int]:
 def layout_words(document: Document) -> Iterator[int]:
     """In a text that has turns: the layout of a mail's header, and all of a label but its name."""
     yield from header_words(document)
-    for found in _turn_openings(document.text):
+    for found in turn_openings(document.text):
         yield from range(*document.words_at(found.start(), found.start("name")))
         yield from range(*document.words_at(found.end("name"), found.end()))
 
@@ -85,44 +63,16 @@ def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:
 
 def _labels(document: Document, tokens: Tokens) -> list[Mention]:
     """A transcript has two speakers or more, who fill most of the text and say "I" or "you"."""
-    spans = (document.words_at(*found.span("name")) for found in _turn_openings(document.text))
-    labels = [
-        Mention(start, end, tokens.text(start, end).lower())
-        for start, end in spans
-        if start < end < len(document)
-    ]
+    openings = turn_openings(document.text)
+    full_names = {x["alias"]: x["name"] for x in openings if x.groupdict().get("alias")}
+    named = (
+        Mention(*document.words_at(*x.span("name")), full_names.get(x["name"], x["name"]).lower())
+        for x in openings
+    )
+    labels = [label for label in named if label.start < label.end < len(document)]
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
     takes_turns = len(labels) >= 1.5 * n_speakers or len(document) < 60 * len(labels) < 360
     talks = any(word in PRONOUNS and PRONOUNS[word].person in (1, 2) for word in tokens.lower)
     return labels if takes_turns and talks and len(document) < 500 * len(labels) else []
-
-
-def _turn_openings(text: str) -> Iterator[re.Match[str]]:
-    """Each has words before the next, unlike the lines of a timetable."""
-    openings = [found for found in _TURN.finditer(text) if _has_a_name(found)]
-    openings = max(openings, _stopped_openings(text), key=len)
-    for found, following in zip_longest(openings, openings[1:]):
-        if not (following and text[found.end() : following.start()].isspace()):
-            yield found
-
-
-def _stopped_openings(text: str) -> list[re.Match[str]]:
-    """Headings in capitals look the same, but do not come back."""
-    openings = [found for found in _STOPPED_TURN.finditer(text) if not _is_heading(found["name"])]
-    counts = Counter(found["name"] for found in openings)
-    n_recurring = sum(count for count in counts.values() if count > 1)
-    return openings if n_recurring > len(openings) / 2 else []
-
-
-def _is_heading(label: str) -> bool:
-    return label.split()[0].lower() in _HEADINGS
-
-
-def _has_a_name(found: re.Match[str]) -> bool:
-    """One in lower case needs a chat log's time or angle brackets."""
-    words = found["name"].split()
-    is_logged = found["time"] or found["angle"] or found["later_time"]
-    is_name = is_logged or not any(word[:1].islower() for word in words)
-    return bool(is_name) and not _is_heading(found["name"])

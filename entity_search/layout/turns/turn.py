@@ -41,12 +41,12 @@ def labels_of(turns: list[Turn]) -> list[Mention]:
 
 
 def by_full_names(turns: list[Turn]) -> list[Turn]:
-    """A label "ROE" is the one "INES ROE" of the others, unless the two answer each other."""
+    """A label "ROE" or "IR" is the one "INES ROE" of the others, unless they answer each other."""
     bearers = defaultdict(set)
     for label in labels_of(turns):
-        for word in label.entity.replace(",", "").split():
-            if word != label.entity:
-                bearers[word].add(label.entity)
+        if len(words := label.entity.replace(",", "").split()) > 1:
+            for short in (*words, "".join(word[0] for word in words)):
+                bearers[short].add(label.entity)
     exchanges = {frozenset(pair) for pair in pairwise(turn.speaker for turn in turns)}
     full_names = {
         word: name
