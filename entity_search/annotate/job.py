@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..files.folders import walk
 from ..formats.losses import Losses
 from ..kb.store import bundled_kb, kb_path
+from ..layout.markup import markup_of
 from ..settings import Settings
 from ..spacy_io.tokenizer import tokenize
 from ..text.document import Document
@@ -82,9 +83,8 @@ class Job:
         analyser = _load(self.model)
         try:
             if isinstance(work, Text):
-                work = replace(
-                    tokenize(work.id, work.text, self.markup or work.markup), meta=work.meta
-                )
+                markup = markup_of(work.text, self.markup or work.markup)
+                work = replace(tokenize(work.id, work.text, markup), meta=work.meta)
             losses = Losses()
             return Result(self.layout.piece(analyser(work), losses), len(work), losses=losses)
         except InputError:  # the model's or the KB's: every document would fail

@@ -37,7 +37,7 @@ def annotate(
         str | None, Option(help="The one with the id; if unset, 'id' or the row's number.")
     ] = None,
     markup: Annotated[
-        str | None, Option(help="markdown, if the texts are. Files named .md need not say so.")
+        str | None, Option(help="markdown or plain; if unset, each text's own signs decide.")
     ] = None,
     encoding: options.Encoding = None,
     nominals: options.Nominals = False,

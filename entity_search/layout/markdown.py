@@ -14,6 +14,11 @@ _CODE_TAG = r"(?:pre|script|style|textarea)\b"
 _TAG_IN_LINE = r"(?:a|b|i|em|strong|span|code|kbd)\b[^<>]*+>."
 _LAYOUT_TAG = re.compile(rf"</?+(?!{_CODE_TAG}|{_TAG_IN_LINE})[a-z][^<>]*+>\s*", re.I)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LINK = re.compile(r"\]\((?:https?://|[/#.])[^\s()]{1,2000}\)")
+_FENCE = re.compile(r"\n```\w*\r?\n")
+_BOLD = re.compile(r"\*\*[^\W_][^*\n]{,100}(?<=\S)\*\*")
+_HEADING = re.compile(r"\n#{1,6} \w")
+_INDENTED = re.compile(r"\n[ \t]*\r?\n(?: {4}| {,3}\t)")
 
 
 class Stretch(NamedTuple):
@@ -21,6 +26,15 @@ class Stretch(NamedTuple):
     end: int
     block: int  # the number of its paragraph, heading, list item or table cell
     is_literal: bool  # inline code or an address, which stands in its sentence as one word
+
+
+def is_markdown(text: str) -> bool:
+    """Plain text may have stars and number signs too, and its indented paragraphs would be taken
+    for code. So those signs count only if there are two, and no such paragraph."""
+    lines = f"\n\n{text}\n"
+    if _LINK.search(lines) or len(_FENCE.findall(lines)) > 1:
+        return True
+    return len(_BOLD.findall(lines) + _HEADING.findall(lines)) > 1 and not _INDENTED.search(lines)
 
 
 def read_stretches(text: str) -> list[Stretch]:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..text.document import Document
-from .markdown import read_stretches
+from .markdown import is_markdown, read_stretches
 
 MARKUPS = ("markdown",)
+PLAIN = "plain"  # the setting under which no markup is looked for
 
 
 class Word(NamedTuple):
@@ -23,8 +24,15 @@ class Word(NamedTuple):
 
 
 def check_markup(markup: object) -> None:
-    if markup is not None and markup not in MARKUPS:
-        raise InputError(f"markup must be {' or '.join(MARKUPS)}, or none, not {markup!r}")
+    if markup not in (None, *MARKUPS, PLAIN):
+        raise InputError(f"markup must be {', '.join(MARKUPS)} or {PLAIN}, not {markup!r}")
+
+
+def markup_of(text: str, setting: str | None) -> str:
+    """What the user has set, or else what the text shows; "" for plain text."""
+    if setting:
+        return "" if setting == PLAIN else setting
+    return "markdown" if is_markdown(text) else ""
 
 
 def markup_edges(text: str) -> list[int]:

@@ -12,6 +12,7 @@ from .bullets import glued_bullets, without_bullets
 from .footnotes import footnote_marks, without_marks
 from .hyphenation import rejoined, word_breaks
 from .invisible import Visible
+from .line_numbers import line_numbers, without_numbers
 from .markup import Word, words_of
 
 
@@ -32,9 +33,11 @@ class _ProseWords:
         self.visible = Visible(original.text)
         seen = self.visible.document(original)
         marks, breaks, bullets = footnote_marks(seen), word_breaks(seen.text), glued_bullets(seen)
+        numbers = line_numbers(seen.text)
         self.read: tuple[Document, _Places] | None = None  # None if all are, as they stand
-        if seen.markup or marks or breaks or bullets or self.visible.has_marks:
+        if seen.markup or marks or breaks or bullets or numbers or self.visible.has_marks:
             words = without_marks(without_bullets(words_of(seen), bullets), marks, seen.text)
+            words = without_numbers(words, numbers) if numbers else words
             self.read = _read(rejoined(words, breaks, seen.text), seen.text)
 
     def are_of(self, document: Document) -> bool:
@@ -53,8 +56,8 @@ def _read(words: list[Word], text: str) -> tuple[Document, _Places]:
 class Prose:
     """`document` has the words that are meant to be read, with a blank line between blocks.
 
-    Without markup, footnote marks, glued bullets, invisible marks or broken words it is the
-    original. Its word i is in the original's from `firsts[i]` to `ends[i]`.
+    Without markup, footnote marks, glued bullets, line numbers, invisible marks or broken words it
+    is the original. Its word i is in the original's from `firsts[i]` to `ends[i]`.
     """
 
     def __init__(self, original: Document, *, as_it_is: bool = False) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
+from ..layout.markup import markup_of
 from ..text.document import Document, Ent, LinkDetails, Mention, Quotation, word_speakers
 from . import KEY, KNOWN_KEY
 from .ents import upstream_ents
@@ -28,14 +29,15 @@ def read_input(doc: Doc, given_mentions: str | None, markup: str) -> Document:
     """What the user and earlier components give us. An earlier run of ours leaves no trace."""
     refuse_others_groups(doc, given_mentions)
     document = read_doc(doc, given_mentions)
-    document.markup = markup
+    known = doc.spans.get(KNOWN_KEY, ())
+    if markup or not (given_mentions or known):  # the user's spans may lie in what looks like code
+        document.markup = markup_of(document.text, markup)
     if has_our_sentences(doc):
         document.sentence_starts = []
     if given_mentions is None:
         document = with_hidden_words(document)
     names = (document.words_at(ent.start_char, ent.end_char) for ent in upstream_ents(doc))
     document.names = [(start, end) for start, end in names if start < end]
-    known = doc.spans.get(KNOWN_KEY, ())
     document.known = [_mention(document, span, None, span.id_, KNOWN_KEY) for span in known]
     return document
 

@@ -58,6 +58,11 @@ def test_a_later_label_may_be_short_for_the_first(first, later):
     assert speakers(text) == ["ines roe", "hugo"] * 2 + ["ines roe"]
 
 
+def test_roles_in_lower_case():
+    text = "user: I lost it.\nassistant: Let me look.\nuser: My wife has it."
+    assert speakers(text) == ["user", "assistant", "user"]
+
+
 def test_who_speaks_only_once_has_a_turn_too():
     text = "\n".join("{} {}\n{}\n".format(*turn) for turn in [*TALK, ("Oluwa", "Ade", "I left.")])
     assert speakers(text)[-1] == "oluwa ade"

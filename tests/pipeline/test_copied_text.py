@@ -161,3 +161,30 @@ def test_the_fields_of_a_row_are_apart(row):
 def test_numbers_code_and_addresses_keep_their_tokens():
     text = "Orla paid 1,200 for f(x,1) at https://a.org/Map,3;b and R&amp;D."
     assert len(default_pipeline()(text)) == len(default_pipeline().make_doc(text))
+
+
+TESTIMONY = [
+    "Q.  Whom did you work for?",
+    "A.  For Mr. Venn, at Holt",
+    "Kilns, until he sold the",
+    "firm.",
+    "Q.  Did you like him?",
+    "A.  I did.",
+]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
+def test_line_numbers_are_not_read(line_end):
+    text = line_end.join(f"{number:2}   {line}" for number, line in enumerate(TESTIMONY, 7))
+    assert Prose(tokenize("", text)).document.text == "\n".join(TESTIMONY)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{number} Holt Rovers" for number in range(1, 9)],
+        [f"{number} eggs" for number in (2, 3, 1, 6, 2, 4, 5)],
+    ],
+)
+def test_the_numbers_of_a_list_are(lines):
+    assert Prose(tokenize("", "\n".join(lines))).document.text == "\n".join(lines)

@@ -131,18 +131,50 @@ def test_a_name_brings_no_half_of_any_markup(marked, expected):
     assert resolve(marked_document(marked, markup="markdown")).text.endswith(expected)
 
 
-def test_the_commands_go_by_the_ending_or_the_flag(tmp_path):
+def test_the_commands_go_by_the_ending_the_text_or_the_flag(tmp_path):
     def mentions(*arguments):
         result = CliRunner().invoke(app, ["annotate", *map(str, arguments), "-q"])
         return [m["text"] for e in json.loads(result.stdout)["entities"] for m in e["mentions"]]
 
     for name in ("a.md", "a.txt"):
-        (tmp_path / name).write_text("Orla left.\n\n```\nI met Marie Curie.\n```\n")
+        (tmp_path / name).write_text("Orla left.\n\n    I met Marie Curie.\n")
+    (tmp_path / "b.txt").write_text("Orla left.\n\n```\nI met Marie Curie.\n```\n")
     assert mentions(tmp_path / "a.md") == mentions(tmp_path / "a.txt", "--markup", "markdown")
-    assert mentions(tmp_path / "a.md") == ["Orla"]
+    assert mentions(tmp_path / "a.md") == mentions(tmp_path / "b.txt") == ["Orla"]
     assert "Marie Curie" in mentions(tmp_path / "a.txt")
+    assert "Marie Curie" in mentions(tmp_path / "a.md", "--markup", "plain")
 
 
 def test_an_unknown_markup_is_refused():
     with pytest.raises(InputError, match="markup must be markdown"):
         pipeline(markup="html")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See [Oslo](https://example.org).", "markdown"),
+        ("Run:\r\n```sh\r\nls\r\n```", "markdown"),
+        ("# Oslo\nIt is **cold**.", "markdown"),
+        ("It is **cold**.", ""),
+        ("**Omitted** and **omitted**.\n \n    The Seller shall pay.", ""),
+        ("Pay [***] of 2**3 and 4**5, as in (a)[1](b).\n#1 and #2", ""),
+    ],
+)
+def test_a_text_s_own_signs_say_whether_it_is_markdown(text, expected):
+    assert default_pipeline()(text).spans["mentions"].attrs["markup"] == expected
+
+
+def test_the_user_may_say_that_it_is_plain():
+    def names(nlp):
+        return [ent.text for ent in nlp(GUIDE).ents]
+
+    assert "Warsaw" not in names(default_pipeline())
+    assert "Warsaw" in names(default_pipeline(markup="plain"))
+
+
+def test_a_known_mention_may_lie_in_what_looks_like_code():
+    nlp = default_pipeline()
+    doc = nlp.make_doc(GUIDE)
+    doc.spans["known"] = [doc.char_span(GUIDE.index("Warsaw"), GUIDE.index("Warsaw") + 6, "PLACE")]
+    assert "Warsaw" in [span.text for span in nlp(doc).spans["mentions"]]

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import zip_longest
 
 from ...english.given_names import GIVEN_NAMES
+from .turn import ROLE_LABELS
 
 Opening = re.Match[str]  # it has the group "name"
 
@@ -98,7 +99,8 @@ def _is_logged(found: Opening) -> bool:
 
 
 def _has_a_name(found: Opening) -> bool:
-    """One in lower case needs a chat log's time or angle brackets."""
+    """One in lower case must be a role, or have a chat log's time or angle brackets."""
     words = found["name"].split()
-    is_name = _is_logged(found) or not any(word[:1].islower() for word in words)
+    is_capitalised = not any(word[:1].islower() for word in words)
+    is_name = is_capitalised or found["name"] in ROLE_LABELS or _is_logged(found)
     return is_name and words[0].lower() not in _HEADINGS

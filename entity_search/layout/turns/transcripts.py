@@ -65,11 +65,11 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
     """A transcript has two speakers or more, who fill most of the text and say "I" or "you"."""
     openings = turn_openings(document.text)
     full_names = {x["alias"]: x["name"] for x in openings if x.groupdict().get("alias")}
-    named = (
-        Mention(*document.words_at(*x.span("name")), full_names.get(x["name"], x["name"]).lower())
-        for x in openings
-    )
-    labels = [label for label in named if label.start < label.end < len(document)]
+    labels = []
+    for start, end in (document.words_at(*found.span("name")) for found in openings):
+        if start < end < len(document):
+            name = tokens.text(start, end)
+            labels.append(Mention(start, end, full_names.get(name, name).lower()))
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
