@@ -12,16 +12,18 @@ from ..layout.addresses import is_address
 from ..layout.invisible import Visible
 from ..layout.markup import markup_edges
 from ..text.document import Document
-from ..text.tokens import INVISIBLE, plain, without_surrogates
+from ..text.tokens import HTML_ESCAPE, INVISIBLE, plain, without_surrogates
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _MAX_VOCABULARY = 200_000  # spaCy remembers every word, so an endless corpus needs a fresh start
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_MISLEADING = re.compile(f"[{INVISIBLE}]|{HTML_ESCAPE.pattern}")
 _MARK = f"[\u0300-\u036f{INVISIBLE}]"
 # One letter as a reader sees it, where that is several characters or a curly quote.
-_LETTER = re.compile(f"[{INVISIBLE}]++\\S{_MARK}*|\\S{_MARK}+|[\u2018\u2019\u201c-\u201e]")
+_LETTER = re.compile(
+    f"{HTML_ESCAPE.pattern}|[{INVISIBLE}]++\\S{_MARK}*|\\S{_MARK}+|[\u2018\u2019\u201c-\u201e]"
+)
 
 # spaCy's time grows with the square of a run without spaces, so a long one is given to it in parts.
 _LONG_RUN = re.compile(r"(?<!\S)\S{100,}")
@@ -31,7 +33,6 @@ _PART = re.compile(rf"(?:[^\W_]*+[\W_]){{50}}|.{{{_MAX_PART}}}")  # it is the ma
 # spaCy leaves the fields of a row in one token: "Marchetti,4471,Lisbon".
 _DELIMITERS = re.compile(r'"?(?<![,;|])[,;|]++"?(?=[0-9A-Za-z\u00c0-\u1fff])')
 _CAPITAL = re.compile(r"[^\W\d_a-z][^\W\d_]")  # and another letter
-_HTML_ESCAPE = re.compile(r"&#?\w+;")
 _RUN = re.compile(r"\S+")
 _END_TAG = re.compile(r"[.,!?]{,4}</\w+>")  # as after a subtitle; spaCy joins it to the word before
 
@@ -48,6 +49,8 @@ def tokenize(id: str, text: str, markup: str = "") -> Document:
     places, shifts = [0], [0]  # from each place in the plain text on, how far the original is ahead
 
     def respell(match: re.Match[str]) -> str:
+        if match[0][0] == "&" and plain(match[0]) == match[0]:  # no escape after all
+            return match[0]
         shifts.append(shifts[-1] + len(match[0]) - 1)
         places.append(match.end() - shifts[-1])
         return plain(match[0])[0]
@@ -75,14 +78,14 @@ def doc_words(doc: "Doc", id: str = "") -> Document:
 
 
 def with_hidden_words(document: Document) -> Document:
-    """A Doc's words as `tokenize` has them, where an invisible mark, markup or a row's
-    delimiter has misled spaCy. Elsewhere the Doc's tokens stand."""
+    """A Doc's words as `tokenize` has them, where an invisible mark, an escape, markup or a
+    row's delimiter has misled spaCy. Elsewhere the Doc's tokens stand."""
     text, starts, ends = document.text, document.starts, document.ends
     words = Document(document.id, text, starts, ends, markup=document.markup)
-    if not text.isascii() and _INVISIBLE.search(text):
+    if ("&" in text or not text.isascii()) and _MISLEADING.search(text):
         misled, right = set[int](), set[int]()  # offsets inside the runs that have a mark
         for run in _RUN.finditer(text):
-            if _INVISIBLE.search(run[0]):
+            if _MISLEADING.search(run[0]):
                 misled.update(range(run.start() + 1, run.end()))
                 right.update(run.start() + start for start in tokenize("", run[0]).starts[1:])
         new_starts, new_ends = (sorted(set(x) - misled | right) for x in (starts, ends))
@@ -110,7 +113,7 @@ def _field_edges(document: Document) -> Iterator[int]:
     for i in {document.words_at(*found.span())[0] for found in _DELIMITERS.finditer(text)}:
         start, end = document.starts[i], document.ends[i]
         word = text[start:end]
-        if _CAPITAL.search(word) and not (is_address(word) or _HTML_ESCAPE.search(word)):
+        if _CAPITAL.search(word) and not (is_address(word) or HTML_ESCAPE.search(word)):
             for found in _DELIMITERS.finditer(text, start, end):
                 yield from range(found.start(), found.end() + 1)
 

@@ -1,6 +1,7 @@
 """A text as the stages see it: words without white space, and what lies between them."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from collections.abc import Callable
@@ -21,6 +22,7 @@ INVISIBLE = (
 
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', INVISIBLE)
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+HTML_ESCAPE = re.compile(r"&#?\w{2,8};")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _Result = TypeVar("_Result")
 
@@ -93,8 +95,17 @@ def without_surrogates(text: str) -> str:
 
 
 def plain(word: str) -> str:
-    """Straight quotes, composed accents, and no ligatures or invisible marks. Never empty."""
+    """Straight quotes, composed accents, and no escapes, ligatures or invisible marks. Never
+    empty."""
+    if "&" in word:
+        word = HTML_ESCAPE.sub(_unescaped, word)
     if word.isascii():
         return word
     word = without_surrogates(word).translate(_PLAIN).translate(LIGATURES)
     return unicodedata.normalize("NFC", word) or "\u200b"
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    """A word cannot hold a space."""
+    letter = html.unescape(escape[0])
+    return letter if len(letter) == 1 and not letter.isspace() else escape[0]

@@ -1,5 +1,6 @@
 """Footnote marks, bullets and broken words, as in text that is copied from Wikipedia or a PDF."""
 
+import html
 import re
 
 import pytest
@@ -188,3 +189,17 @@ def test_line_numbers_are_not_read(line_end):
 )
 def test_the_numbers_of_a_list_are(lines):
     assert Prose(tokenize("", "\n".join(lines))).document.text == "\n".join(lines)
+
+
+def test_html_escapes_are_read_as_their_letters():
+    def seen(text):
+        doc = default_pipeline()(text)
+        entities = [(e.kb_id, [html.unescape(m.text) for m in e.mentions]) for e in doc._.entities]
+        return entities, [html.unescape(quote.span.text) for quote in doc._.quotes]
+
+    text = 'Orla\'s boss left Johnson & Johnson. "I am at AT&T in Zürich," he said.'
+    assert seen(html.escape(text).replace("ü", "&uuml;")) == seen(text)
+
+
+def test_what_only_looks_like_an_escape_stays():
+    assert tokens_of(tokenize("", "Q&As; R&notes;")).words == ["Q&As", ";", "R&notes", ";"]
