@@ -12,8 +12,8 @@ from .bullets import glued_bullets, without_bullets
 from .footnotes import footnote_marks, without_marks
 from .hyphenation import rejoined, word_breaks
 from .invisible import Visible
-from .line_numbers import line_numbers, without_numbers
 from .markup import Word, words_of
+from .numbering import numbering, without_numbering
 
 
 class _Places(NamedTuple):
@@ -33,11 +33,11 @@ class _ProseWords:
         self.visible = Visible(original.text)
         seen = self.visible.document(original)
         marks, breaks, bullets = footnote_marks(seen), word_breaks(seen.text), glued_bullets(seen)
-        numbers = line_numbers(seen.text)
+        numbers = numbering(seen.text)
         self.read: tuple[Document, _Places] | None = None  # None if all are, as they stand
         if seen.markup or marks or breaks or bullets or numbers or self.visible.has_marks:
             words = without_marks(without_bullets(words_of(seen), bullets), marks, seen.text)
-            words = without_numbers(words, numbers) if numbers else words
+            words = without_numbering(words, numbers) if numbers else words
             self.read = _read(rejoined(words, breaks, seen.text), seen.text)
 
     def are_of(self, document: Document) -> bool:
@@ -56,7 +56,7 @@ def _read(words: list[Word], text: str) -> tuple[Document, _Places]:
 class Prose:
     """`document` has the words that are meant to be read, with a blank line between blocks.
 
-    Without markup, footnote marks, glued bullets, line numbers, invisible marks or broken words it
+    Without markup, footnote marks, glued bullets, numbering, invisible marks or broken words it
     is the original. Its word i is in the original's from `firsts[i]` to `ends[i]`.
     """
 

@@ -174,9 +174,10 @@ TESTIMONY = [
 ]
 
 
+@pytest.mark.parametrize("layout", ["{:2}   {}", "0:{:02}\n{}"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
-def test_line_numbers_are_not_read(line_end):
-    text = line_end.join(f"{number:2}   {line}" for number, line in enumerate(TESTIMONY, 7))
+def test_the_numbers_and_times_of_lines_are_not_read(layout, line_end):
+    text = line_end.join(layout.format(*numbered) for numbered in enumerate(TESTIMONY, 7))
     assert Prose(tokenize("", text)).document.text == "\n".join(TESTIMONY)
 
 
@@ -184,11 +185,27 @@ def test_line_numbers_are_not_read(line_end):
     "lines",
     [
         [f"{number} Holt Rovers" for number in range(1, 9)],
+        [f"{hour}:00\nA talk" for hour in range(9, 17)],
         [f"{number} eggs" for number in (2, 3, 1, 6, 2, 4, 5)],
     ],
 )
 def test_the_numbers_of_a_list_are(lines):
     assert Prose(tokenize("", "\n".join(lines))).document.text == "\n".join(lines)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("opening", "cue"),
+    [
+        ("", "7\n00:00:01,000 --> 00:00:03,500\n{}\n\n"),
+        ("WEBVTT\n\n", "00:01.000 --> 00:03.500 align:start\n{}</v>\n\n"),
+    ],
+)
+def test_a_sentence_goes_on_from_one_subtitle_to_the_next(opening, cue, line_end):
+    text = opening + cue.format("I met Orla") + cue.format("Venn in Oslo.")
+    doc = default_pipeline()(text.replace("\n", line_end))
+    assert [entity.name for entity in doc._.entities][1:] == ["Orla Venn", "Oslo"]
+    assert [ent.label_ for ent in doc.ents] == ["PERSON", "GPE"]
 
 
 def test_html_escapes_are_read_as_their_letters():

@@ -1,0 +1,55 @@
+"""What numbers a text's lines: the margin of a deposition or a bill, and the times of subtitles."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+
+from .markup import Word
+
+Characters = tuple[int, int]
+
+_LINE = re.compile(r"(?m)^[ \t]*(?=\S)(?:(?P<number>\d{1,4})(?!\S)[ \t]*)?(?P<first>.?)")
+_TIME_ABOVE = re.compile(r"(?m)^(?P<number>\d\d?:\d\d(?::\d\d)?)\r?\n(?P<first>.)")  # a video's
+_MIN_LINES = 6
+_MIN_CONTINUING = 0.1  # the share of them that go on with a sentence, as a list's items do not
+_CLOCK = r"(?:\d+:)?\d\d:\d\d[.,]\d{3}"
+# Of SubRip and WebVTT: a cue's name, if it has one, and its times; the end of a voice; the first line.
+_OF_SUBTITLES = re.compile(
+    rf"(?m)(?:(?:\A|(?<=\n\n)|(?<=\n\r\n))\S{{1,80}}\r?\n)?^{_CLOCK} --> {_CLOCK}.*"
+    r"|</v>|\AWEBVTT.*"
+)
+
+
+def numbering(text: str) -> list[Characters]:
+    """In order."""
+    if " --> " in text and (marks := list(_OF_SUBTITLES.finditer(text))):
+        return [mark.span() for mark in marks]
+    if text.count("\n") < _MIN_LINES - 1:
+        return []
+    runs = filter(_break_sentences, [list(_TIME_ABOVE.finditer(text)), *_counting_lines(text)])
+    return sorted(line.span("number") for run in runs for line in run)
+
+
+def _counting_lines(text: str) -> Iterator[list[re.Match[str]]]:
+    """The runs whose numbers go up by one from line to line."""
+    numbered = ((i, line) for i, line in enumerate(_LINE.finditer(text)) if line["number"])
+    for _, run in groupby(numbered, lambda each: int(each[1]["number"]) - each[0]):
+        yield [line for _, line in run]
+
+
+def _break_sentences(lines: list[re.Match[str]]) -> bool:
+    n_continuing = sum(line["first"].islower() for line in lines)
+    return len(lines) >= _MIN_LINES and n_continuing >= _MIN_CONTINUING * len(lines)
+
+
+def without_numbering(words: list[Word], unread: list[Characters]) -> list[Word]:
+    """One line end takes its place, since a sentence may go on after it."""
+    starts, kept, follows_it = [start for start, _ in unread], [], False
+    for word in words:
+        place = bisect_right(starts, word.start_char) - 1
+        is_unread = place >= 0 and word.start_char < unread[place][1]
+        if not is_unread:
+            kept.append(word._replace(space="\n") if follows_it else word)
+        follows_it = is_unread
+    return kept
