@@ -22,12 +22,11 @@ from ..mentions.span_finder import SpanFinder
 from ..mentions.stated_names import stated_aliases
 from ..quotations.scene import Scene
 from ..text.arrays import Bools, Floats, Ints, copy_of, log_softmax
-from ..text.document import PERSON_TYPES, Document, Mention
+from ..text.document import BODY_TYPES, PERSON_TYPES, Document, Mention
 from ..text.tokens import Tokens
 from .reading import Pairs, Reading, read_documents, score_pairs
 
 _MIN_WANTED = 0.05
-_BODIES = ("ORGANIZATION", "ORG")
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Evidence:
             numbers[members] = number
         shares = np.exp(self.types)
         people, bodies = (
-            shares[:, [type in x for type in types]].sum(1) for x in (PERSON_TYPES, _BODIES)
+            shares[:, [type in x for type in types]].sum(1) for x in (PERSON_TYPES, BODY_TYPES)
         )
         return Scene(self.tokens, self.grammar, self.profiles, numbers, people, bodies)
 

@@ -1,6 +1,7 @@
 """The first stage: a document's grammar and mentions, and the encoder's scores of their pairs."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ from ..encoder.facts import mention_facts
 from ..encoder.runtime import Encoder
 from ..errors import InputError
 from ..layout.tokens import tokens_of
-from ..layout.turns import Turn, labels_of, read_transcript
+from ..layout.turns import Turn, are_speakers, labels_of, read_transcript
 from ..mentions.known import checked_known
 from ..mentions.proposals import Proposer, Sources
 from ..mentions.reading import Grammar, Mentions, read_parse, read_with_encoder
 from ..text.arrays import Bools, Floats, Ints
-from ..text.document import PERSON_TYPES, Document, Mention, in_order
+from ..text.document import BODY_TYPES, PERSON_TYPES, Document, Mention, in_order
 from ..text.tokens import Tokens
 
 
@@ -48,10 +49,37 @@ def read_documents(
     """With `given`, a document's mentions are taken as they are, in order."""
     if encoder is None:
         return [_read_parse(document, given) for document in documents]
+    read = partial(_read_text, encoder, given=given, sources=sources, n_threads=n_threads)
+    return [
+        read([x.document], with_labels=False)[0] if _has_headings(encoder, x) else x
+        for x in read(documents, with_labels=True)
+    ]
+
+
+def _has_headings(encoder: Encoder, reading: Reading) -> bool:
+    """For labels, as a review's "Pros:" and "Verdict:" are. Only the encoder can tell."""
+    if reading.is_given or not (reading.turns and reading.turns[0].follows_its_label):
+        return False
+    may_speak = np.isin(encoder.types, [*PERSON_TYPES, *BODY_TYPES])
+    shares = np.exp(reading.mentions.types[:, may_speak]).sum(1).tolist()
+    by_span = dict(zip(map(tuple, reading.mentions.spans[:, :2].tolist()), shares, strict=True))
+    own = [by_span.get((label.start, label.end), 1.0) for label in reading.labels]
+    return bool(may_speak.any()) and not are_speakers(reading.labels, own)
+
+
+def _read_text(
+    encoder: Encoder,
+    documents: Sequence[Document],
+    *,
+    given: bool,
+    sources: Sources,
+    n_threads: int,
+    with_labels: bool,
+) -> list[Reading]:
     before, proposers = [], []
     for document in documents:
         known = checked_known(document)
-        tokens, turns = read_transcript(document)
+        tokens, turns = read_transcript(document, with_labels=with_labels)
         labels = labels_of(turns)
         required = {(m.start, m.end): m for m in [*labels, *known]}
         spans = in_order(document.mentions if given else required.values())

@@ -14,7 +14,7 @@ _TIME_ABOVE = re.compile(r"(?m)^(?P<number>\d\d?:\d\d(?::\d\d)?)\r?\n(?P<first>.
 _MIN_LINES = 6
 _MIN_CONTINUING = 0.1  # the share of them that go on with a sentence, as a list's items do not
 _CLOCK = r"(?:\d+:)?\d\d:\d\d[.,]\d{3}"
-# Of SubRip and WebVTT: a cue's name, if it has one, and its times; the end of a voice; the first line.
+# In SubRip and WebVTT: a cue's name and times, the end of a voice, and the first line.
 _OF_SUBTITLES = re.compile(
     rf"(?m)(?:(?:\A|(?<=\n\n)|(?<=\n\r\n))\S{{1,80}}\r?\n)?^{_CLOCK} --> {_CLOCK}.*"
     r"|</v>|\AWEBVTT.*"

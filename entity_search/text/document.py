@@ -12,7 +12,8 @@ TYPES = frozenset(  # of the shipped models
     "ABSTRACT ANIMAL EVENT OBJECT ORGANIZATION PERSON PLACE PLANT SUBSTANCE TIME".split()
 )
 PERSON_TYPES = ("PERSON", "PER")
-NAMED_TYPES = (*PERSON_TYPES, "PLACE", "LOC", "GPE", "FAC", "ORGANIZATION", "ORG")  # as a rule
+BODY_TYPES = ("ORGANIZATION", "ORG")
+NAMED_TYPES = (*PERSON_TYPES, "PLACE", "LOC", "GPE", "FAC", *BODY_TYPES)  # as a rule
 
 
 @dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make

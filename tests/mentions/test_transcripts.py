@@ -98,3 +98,21 @@ def test_a_letter_is_no_name(labels):
 def test_a_label_may_end_in_a_full_stop(labels, speakers):
     _, turns = read_transcript(tokenize("", "".join(f"{x}. We agree.\n\n" for x in labels)))
     assert ",".join(turn.speaker for turn in turns) == speakers
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+@pytest.mark.parametrize(
+    ("labels", "n_writers"),
+    [
+        ("Monday Tuesday Wednesday Thursday", 1),
+        ("Background Findings Plan Verdict", 1),
+        ("Symptom Cause Symptom Cause", 1),
+        ("Mum Dad Mum Dad", 2),
+        ("Question Answer Question Answer", 2),
+        ("SPEAKER_00 SPEAKER_01 SPEAKER_00 SPEAKER_01", 2),
+    ],
+)
+def test_headings_are_no_speakers(labels, n_writers, model):
+    lines = "I lost the keys.", "I was tired.", "I looked everywhere.", "I found them."
+    text = "\n".join(map("{}: {}".format, labels.split(), lines))
+    assert sum("I" in each for each in clusters(default_pipeline(model=model)(text))) == n_writers

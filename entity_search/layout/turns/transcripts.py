@@ -1,8 +1,10 @@
 """Read who speaks in a transcript, a chat log, a play, a mail or a letter."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import fmean
 
 from ...english.lexicon import PRONOUNS
 from ...text.document import Document, Mention
@@ -11,13 +13,16 @@ from ..tokens import tokens_of
 from .letters import letter_turns
 from .mail import header_words, mail_turns
 from .openings import turn_openings
-from .turn import Turn, by_full_names
+from .turn import ROLE_LABELS, Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
 _MAX_ADDRESS = 40  # words
+_MIN_TURNS = 1.5  # of the mean speaker, in all but a very short text
+_MIN_SHARE = 0.25
+_NUMBERED = re.compile(r"speaker\W?_?\d+|[a-z]\d*\.?")  # or lettered
 
 
-def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
+def read_transcript(document: Document, *, with_labels: bool = True) -> tuple[Tokens, list[Turn]]:
     """The document's tokens, and its turns if it has any.
 
     Speakers that the document already has are kept, and then no turns are looked for.
@@ -27,7 +32,8 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
         return tokens, []
     if not document.text.isascii():
         document = replace(document, text=_OTHER_SPACES.sub(" ", document.text))
-    turns = mail_turns(document) or _labelled_turns(document, tokens) or letter_turns(document)
+    turns = mail_turns(document) or (_labelled_turns(document, tokens) if with_labels else [])
+    turns = turns or letter_turns(document)
     if not turns:
         return tokens, []
     turns = by_full_names(turns)
@@ -35,6 +41,20 @@ def read_transcript(document: Document) -> tuple[Tokens, list[Turn]]:
     for signature in filter(None, (turn.signature for turn in turns)):
         paragraph_starts += _lines_below(document, signature)
     return tokens_of(replace(document, turns=[x[:3] for x in turns]), paragraph_starts), turns
+
+
+def are_speakers(labels: list[Mention], shares: list[float]) -> bool:
+    """`shares` has how likely each label is a person or a body. Most speakers must seem so, and
+    all of them where few come back. A role or a numbered speaker always does."""
+    by_speaker = defaultdict(list)
+    for label, share in zip(labels, shares, strict=True):
+        by_speaker[label.entity].append(share)
+    are_parties = [
+        fmean(own) > _MIN_SHARE or name in ROLE_LABELS or bool(_NUMBERED.fullmatch(name))
+        for name, own in by_speaker.items()
+    ]
+    take_turns = len(labels) >= _MIN_TURNS * len(by_speaker)
+    return fmean(are_parties) > 0.5 if take_turns else all(are_parties)
 
 
 def _lines_below(document: Document, signature: Mention) -> Iterator[int]:
@@ -73,6 +93,6 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
-    takes_turns = len(labels) >= 1.5 * n_speakers or len(document) < 60 * len(labels) < 360
+    takes_turns = len(labels) >= _MIN_TURNS * n_speakers or len(document) < 60 * len(labels) < 360
     talks = any(word in PRONOUNS and PRONOUNS[word].person in (1, 2) for word in tokens.lower)
     return labels if takes_turns and talks and len(document) < 500 * len(labels) else []

@@ -13,7 +13,7 @@ NAME_WORD = r"[^\W\d_][\w.'\u2019-]{,30}"  # in a header, a greeting or a signat
 ROLE_LABELS = frozenset(
     "user human assistant bot chatbot system agent support operator customer client caller "
     "interviewer interviewee respondent participant moderator host guest speaker narrator "
-    "doctor nurse patient therapist teacher student".split()
+    "doctor nurse patient therapist teacher student question answer prompt response".split()
 )
 
 
@@ -23,6 +23,10 @@ class Turn(NamedTuple):
     speaker: str  # the same for all of one person's turns
     label: Mention | None  # where the text names the speaker
     to: Mention | None = None  # and the addressee
+
+    @property
+    def follows_its_label(self) -> bool:
+        return self.label is not None and self.label.end == self.start
 
     @property
     def signature(self) -> Mention | None:
