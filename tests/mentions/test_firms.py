@@ -20,6 +20,8 @@ LEASE = (
     ("text", "expected"),
     [
         ('Holt Kilns (the "Supplier") sells.', {"Supplier"}),
+        ('"End User" means a buyer. "Fee" shall have the meaning above.', {"End User", "Fee"}),
+        ('"SEC" means the commission, and "Holt" refers to Holt Kilns Ltd.', set()),
         ("Holt (hereinafter referred to as the \u201cLead Firm\u201d) sells.", {"Lead Firm"}),
         ('Holt Kilns, Inc. ("Seller") sells.', {"Seller"}),
         ('Orla Venn ("the Customer") buys.', {"Customer"}),
@@ -31,7 +33,7 @@ LEASE = (
         ('("Seller") sells. Holt (the "Buyer', set()),
     ],
 )
-def test_terms_are_defined_in_brackets(text, expected):
+def test_the_terms_that_a_text_defines(text, expected):
     assert role_terms(tokens_of(tokenize("", text))) == expected
 
 

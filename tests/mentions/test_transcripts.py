@@ -106,7 +106,7 @@ def test_a_label_may_end_in_a_full_stop(labels, speakers):
     [
         ("Monday Tuesday Wednesday Thursday", 1),
         ("Background Findings Plan Verdict", 1),
-        ("Symptom Cause Symptom Cause", 1),
+        ("Myth Fact Myth Fact", 1),
         ("Mum Dad Mum Dad", 2),
         ("Question Answer Question Answer", 2),
         ("SPEAKER_00 SPEAKER_01 SPEAKER_00 SPEAKER_01", 2),
