@@ -36,8 +36,8 @@ def _is_defined(tokens: Tokens, quoted: Quoted) -> bool:
 
 
 def _is_role(tokens: Tokens, quoted: Quoted, start: int) -> bool:
-    """In brackets, with its own words from `start` on. Unless it is a post, it needs words that lead
-    to it, or a firm before it: Orla Venn ("Clay") names a film."""
+    """In brackets, with its own words from `start` on. Unless it is a post, it needs words that
+    lead to it, or a firm before it: Orla Venn ("Clay") names a film."""
     words = tokens.lower
     if words[quoted.end : quoted.end + 1] != [")"]:
         return False
