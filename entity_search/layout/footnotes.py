@@ -12,7 +12,7 @@ from .markup import Word
 
 _RAISED = "[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021*]"  # digits, daggers and stars
 _TRADE_MARK = "[\u00ae\u2120\u2122]"
-_NOTE = r"(?:note |nb )?\d{1,3}|[a-z]"
+_NOTE = r"(?:note |nb |\^)?\d{1,3}(?:[,\u2013-] ?\d{1,3})*|[a-z]"
 _QUERY = r"[a-z ]{3,20}(?: needed|\?)"  # an editor's: "citation needed", "by whom?"
 # Raised digits that were lowered in copying: "at risk.12,13 The"
 _LOWERED = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,\u2013-]\d{1,3})*(?=\s+[A-Z])"

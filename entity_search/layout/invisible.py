@@ -9,12 +9,15 @@ from ..text.tokens import INVISIBLE
 
 # A soft hyphen shows where it breaks a word at the end of a line.
 _MARK = re.compile(rf"[{INVISIBLE}](?!(?<=[^\W\d_]\u00ad)[ \t]*\r?\n[ \t]*[a-z]{{2}})")
+SPACE_ESCAPE = re.compile(r"&(?:nbsp|#160|#[xX][aA]0);")
 
 
 class Visible:
     """A text without those marks, and the way between its offsets and the original's."""
 
     def __init__(self, original: str) -> None:
+        if "&" in original:  # all of an escaped space but one character counts as marks
+            original = SPACE_ESCAPE.sub(lambda found: " ".ljust(len(found[0]), "\u200b"), original)
         self._marks = [] if original.isascii() else [x.start() for x in _MARK.finditer(original)]
         self._gaps = [mark - n_before for n_before, mark in enumerate(self._marks)]
         self.has_marks = bool(self._marks)

@@ -14,11 +14,13 @@ _CODE_TAG = r"(?:pre|script|style|textarea)\b"
 _TAG_IN_LINE = r"(?:a|b|i|em|strong|span|code|kbd)\b[^<>]*+>."
 _LAYOUT_TAG = re.compile(rf"</?+(?!{_CODE_TAG}|{_TAG_IN_LINE})[a-z][^<>]*+>\s*", re.I)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_LINK = re.compile(r"\]\((?:https?://|[/#.])[^\s()]{1,2000}\)")
-_FENCE = re.compile(r"\n```\w*\r?\n")
-_BOLD = re.compile(r"\*\*[^\W_][^*\n]{,100}(?<=\S)\*\*")
+_LINK = re.compile(r"\]\([^\s()]{,2000}[/.#:][^\n]{1,300}\)")
+_FENCE = re.compile(r"\n *(?:```|~~~)[\w+#-]*\r?(?=\n)")
+_BOLD = re.compile(r"\*\*(?<![\w*]\*\*)[^\W_][^*\n]{,100}(?<=\S)\*\*")
 _HEADING = re.compile(r"\n#{1,6} \w")
 _INDENTED = re.compile(r"\n[ \t]*\r?\n(?: {4}| {,3}\t)")
+# A mail's header or quoted reply, and a speaker in angle brackets.
+_MESSAGE = re.compile(r"(?m)^[ \t>]*From: |wrote:\s*>|^(?:\S+ )?<(?:v [^<>\n]+>|[ @+]?[\w-]{2,}> )")
 
 
 class Stretch(NamedTuple):
@@ -29,12 +31,14 @@ class Stretch(NamedTuple):
 
 
 def is_markdown(text: str) -> bool:
-    """Plain text may have stars and number signs too, and its indented paragraphs would be taken
-    for code. So those signs count only if there are two, and no such paragraph."""
+    """Not if words would be lost: an indented paragraph, unless the text fences its code, or the
+    marks that say who has written what."""
     lines = f"\n\n{text}\n"
-    if _LINK.search(lines) or len(_FENCE.findall(lines)) > 1:
-        return True
-    return len(_BOLD.findall(lines) + _HEADING.findall(lines)) > 1 and not _INDENTED.search(lines)
+    has_fences = len(_FENCE.findall(lines)) > 1
+    has_marks = _LINK.search(lines) or _BOLD.search(lines) or len(_HEADING.findall(lines)) > 1
+    if not (has_fences or has_marks) or _MESSAGE.search(text):
+        return False
+    return not (_INDENTED.match(lines) if has_fences else _INDENTED.search(lines))
 
 
 def read_stretches(text: str) -> list[Stretch]:

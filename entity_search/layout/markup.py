@@ -41,12 +41,12 @@ def markup_edges(text: str) -> list[int]:
 
 
 def words_of(document: Document) -> list[Word]:
-    """An empty word, which was nothing but invisible marks, is left out."""
+    """A blank word, which was nothing but invisible marks or an escaped space, is left out."""
     if document.markup:
         return _marked_up_words(document)
     words: list[Word] = []
     for i, (start, end) in enumerate(zip(document.starts, document.ends, strict=True)):
-        if start < end:
+        if document.text[start:end].strip():
             space = document.text[words[-1].end_char if words else 0 : start]
             words.append(Word(i, i + 1, start, end, space))
     return words
@@ -59,7 +59,7 @@ def _marked_up_words(document: Document) -> list[Word]:
     for stretch in read_stretches(document.text):
         start, stop = document.words_at(stretch.start, stretch.end)
         unread = range(max(start, words[-1].end if words else 0), stop)
-        firsts = [i for i in unread if document.starts[i] < document.ends[i]]
+        firsts = [i for i in unread if document.text[document.starts[i] : document.ends[i]].strip()]
         for first in firsts[:1] if stretch.is_literal else firsts:
             end = stop if stretch.is_literal else first + 1
             start_char, end_char = document.starts[first], document.ends[end - 1]

@@ -4,15 +4,20 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
+from statistics import fmean
 
 from .markup import Word
 
 Characters = tuple[int, int]
 
-_LINE = re.compile(r"(?m)^[ \t]*(?=\S)(?:(?P<number>\d{1,4})(?!\S)[ \t]*)?(?P<first>.?)")
-_TIME_ABOVE = re.compile(r"(?m)^(?P<number>\d\d?:\d\d(?::\d\d)?)\r?\n(?P<first>.)")  # a video's
+# A PDF gives each number a line of its own.
+_LINE = re.compile(
+    r"(?m)^[ \t]*(?=\S)(?:(?P<number>\d{1,3})(?!\S)(?:\s+(?=[^\s\d]))?)?(?P<words>.*)"
+)
+_TIME_ABOVE = re.compile(r"(?m)^(?P<number>\d\d?:\d\d(?::\d\d)?)\r?\n(?P<words>.+)")  # a video's
 _MIN_LINES = 6
 _MIN_CONTINUING = 0.1  # the share of them that go on with a sentence, as a list's items do not
+_MIN_WORDS, _MAX_WORDS = 4, 25  # in the mean line: a list's are shorter, and paragraphs longer
 _CLOCK = r"(?:\d+:)?\d\d:\d\d[.,]\d{3}"
 # In SubRip and WebVTT: a cue's name and times, the end of a voice, and the first line.
 _OF_SUBTITLES = re.compile(
@@ -39,8 +44,11 @@ def _counting_lines(text: str) -> Iterator[list[re.Match[str]]]:
 
 
 def _break_sentences(lines: list[re.Match[str]]) -> bool:
-    n_continuing = sum(line["first"].islower() for line in lines)
-    return len(lines) >= _MIN_LINES and n_continuing >= _MIN_CONTINUING * len(lines)
+    if len(lines) < _MIN_LINES:
+        return False
+    words = [line["words"].split() for line in lines]
+    go_on = fmean("".join(each[:1]).islower() for each in words) >= _MIN_CONTINUING
+    return go_on and _MIN_WORDS <= fmean(map(len, words)) <= _MAX_WORDS
 
 
 def without_numbering(words: list[Word], unread: list[Characters]) -> list[Word]:

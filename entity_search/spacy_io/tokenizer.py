@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ..layout.addresses import is_address
-from ..layout.invisible import Visible
+from ..layout.invisible import SPACE_ESCAPE, Visible
 from ..layout.markup import markup_edges
 from ..text.document import Document
 from ..text.tokens import HTML_ESCAPE, INVISIBLE, plain, without_surrogates
@@ -34,7 +34,8 @@ _PART = re.compile(rf"(?:[^\W_]*+[\W_]){{50}}|.{{{_MAX_PART}}}")  # it is the ma
 _DELIMITERS = re.compile(r'"?(?<![,;|])[,;|]++"?(?=[0-9A-Za-z\u00c0-\u1fff])')
 _CAPITAL = re.compile(r"[^\W\d_a-z][^\W\d_]")  # and another letter
 _RUN = re.compile(r"\S+")
-_END_TAG = re.compile(r"[.,!?]{,4}</\w+>")  # as after a subtitle; spaCy joins it to the word before
+# spaCy joins a subtitle's tags to the words beside them: "<v Roe, I.>Yes" and "no.</v>".
+_AT_A_TAG = re.compile(r"([.,!?]{,4})</\w+>|<v [^<>\n]{1,80}(>)")
 
 
 @cache
@@ -58,16 +59,18 @@ def tokenize(id: str, text: str, markup: str = "") -> Document:
     def original(offset: int) -> int:
         return offset + shifts[bisect_right(places, offset) - 1]
 
-    spelled = without_surrogates(_LETTER.sub(respell, text))
+    spaced = SPACE_ESCAPE.sub(lambda found: " " * len(found[0]), text)
+    spelled = without_surrogates(_LETTER.sub(respell, spaced))
     if len(_tokenizer().vocab) > _MAX_VOCABULARY:
         _tokenizer.cache_clear()
-    starts, ends = [], []
+    escapes = list(SPACE_ESCAPE.finditer(text))  # each is a word, though one that is not read
+    starts, ends = [x.start() for x in escapes], [x.end() for x in escapes]
     for first, last in pairwise([0, *_cuts(spelled), len(spelled)]):
         for token in _tokenizer()(spelled[first:last]):
             if not token.is_space:
                 starts.append(original(first + token.idx))
                 ends.append(original(first + token.idx + len(token)))
-    return _with_cuts(Document(id, text, starts, ends, markup=markup))
+    return _with_cuts(Document(id, text, sorted(starts), sorted(ends), markup=markup))
 
 
 def doc_words(doc: "Doc", id: str = "") -> Document:
@@ -100,7 +103,7 @@ def _with_cuts(document: Document) -> Document:
     cut = seen = visible.document(document)
     if document.markup:
         cut = cut_words(cut, markup_edges(seen.text))
-    if edges := [*_field_edges(cut), *_end_tag_edges(cut.text)]:
+    if edges := [*_field_edges(cut), *_tag_edges(cut.text)]:
         cut = cut_words(cut, edges)
     if cut is seen:
         return document
@@ -118,9 +121,9 @@ def _field_edges(document: Document) -> Iterator[int]:
                 yield from range(found.start(), found.end() + 1)
 
 
-def _end_tag_edges(text: str) -> Iterator[int]:
-    for found in _END_TAG.finditer(text) if "</" in text else ():
-        yield from (found.start(), text.index("<", found.start()))
+def _tag_edges(text: str) -> Iterator[int]:
+    for found in _AT_A_TAG.finditer(text) if "<" in text else ():
+        yield from found.span(2 if found[2] else 1)
 
 
 def _cuts(text: str) -> Iterator[int]:

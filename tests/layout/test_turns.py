@@ -28,6 +28,12 @@ def speakers(text):
         "00:00:01.000 --> 00:00:02.000\n<v {0} {1}>{2}</v>\n",
         "[{0} {1}] 10:02:11\n{2}\n",
         "10:02:11 From {0} {1} to Everyone:\n\t{2}",
+        "[10:01 AM] {0} {1}\n{2}",
+        "{0} {1} 3/4 10:01 AM\n{2}",
+        "{0} {1}, [04.05.2026 10:01]\n{2}",
+        "[04/05/2026, 10:02:11] ~ {0} {1}: {2}",
+        "[1.00s -> 2.00s] {0} {1}: {2}",
+        "<v {0} {1} | Holt>{2}",
         "2026-05-04T10:02:11Z {0} {1}: {2}",
         "[00:01.120 --> 00:02.000] {0} {1}: {2}",
         "**{0} {1}:** {2}\n",
@@ -56,6 +62,15 @@ def test_a_label_with_the_surname_first():
 def test_a_later_label_may_be_short_for_the_first(first, later):
     text = f"{first}: I sold it.\nHugo: Tell me.\n{later}: I did.\nHugo: I see.\n{later}: Me too."
     assert speakers(text) == ["ines roe", "hugo"] * 2 + ["ines roe"]
+
+
+def test_a_number_is_a_speaker_in_a_chat_log():
+    text = "10:01 - +44 7700 900123: I lost it.\n10:02 - Ines: Let me look."
+    assert speakers(text) == ["+44 7700 900123", "ines"]
+
+
+def test_a_signed_letter_may_have_lines_that_look_like_labels():
+    assert speakers("Hi Ines,\nI sold it.\nBest,\nHugo\nT: 555-0100\nM: 555-0101") == ["hugo"]
 
 
 def test_roles_in_lower_case():
@@ -102,7 +117,12 @@ def test_the_greeting_and_the_closing_of_a_mail(greeting, closing):
 
 
 @pytest.mark.parametrize(
-    "text", ["Hi Ines,\nI sold it.\nGood Luck", "However,\nI sold it.\nIn town,\nOld Holt"]
+    "text",
+    [
+        "Hi Ines,\nI need two more.\n- Hugo Fox\n- Orla Venn",
+        "Hi Ines,\nI sold it.\nGood Luck",
+        "However,\nI sold it.\nIn town,\nOld Holt",
+    ],
 )
 def test_what_only_looks_like_a_signature(text):
     assert speakers(text) in ([None], [">"])
@@ -112,6 +132,11 @@ def test_what_only_looks_like_a_signature(text):
     "header",
     [
         "From: Ines Roe (Sales) <ines@example.org>\nSubject: the van\n\n",
+        "From: Ines Roe | Holt <ines@example.org<mailto:ines@example.org>>\nSubject: the van\n\n",
+        "From: Ines Roe <ines@example.org> On Behalf Of Sales\nSubject: the van\n\n",
+        "*From:* Ines Roe\n*Subject:* the van\n\n",
+        "On 4 May 2026 Ines Roe <ines@example.org>\nwrote:\n> ",
+        "On 4 May 2026 Ines Roe <\nines@example.org> wrote:\n> ",
         "On Monday, May 4, 2026 at 10:02:11 AM EST, Ines Roe <ines@example.org> wrote:\n",
     ],
 )

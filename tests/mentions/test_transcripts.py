@@ -107,6 +107,7 @@ def test_a_label_may_end_in_a_full_stop(labels, speakers):
         ("Monday Tuesday Wednesday Thursday", 1),
         ("Background Findings Plan Verdict", 1),
         ("Myth Fact Myth Fact", 1),
+        ("<toaster> <kettle> <toaster> <kettle>", 2),
         ("Mum Dad Mum Dad", 2),
         ("Question Answer Question Answer", 2),
         ("SPEAKER_00 SPEAKER_01 SPEAKER_00 SPEAKER_01", 2),
@@ -114,5 +115,5 @@ def test_a_label_may_end_in_a_full_stop(labels, speakers):
 )
 def test_headings_are_no_speakers(labels, n_writers, model):
     lines = "I lost the keys.", "I was tired.", "I looked everywhere.", "I found them."
-    text = "\n".join(map("{}: {}".format, labels.split(), lines))
+    text = "\n".join(map("{}: {}".format, labels.split(), lines)).replace(">:", ">")
     assert sum("I" in each for each in clusters(default_pipeline(model=model)(text))) == n_writers

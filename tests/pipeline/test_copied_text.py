@@ -174,7 +174,7 @@ TESTIMONY = [
 ]
 
 
-@pytest.mark.parametrize("layout", ["{:2}   {}", "0:{:02}\n{}"])
+@pytest.mark.parametrize("layout", ["{:2}   {}", "{}\n{}", "0:{:02}\n{}"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
 def test_the_numbers_and_times_of_lines_are_not_read(layout, line_end):
     text = line_end.join(layout.format(*numbered) for numbered in enumerate(TESTIMONY, 7))
@@ -185,6 +185,8 @@ def test_the_numbers_and_times_of_lines_are_not_read(layout, line_end):
     "lines",
     [
         [f"{number} Holt Rovers" for number in range(1, 9)],
+        [f"{year} iPhone sales went up" for year in range(2015, 2022)],
+        [f"{number} eBay" for number in range(1, 9)],
         [f"{hour}:00\nA talk" for hour in range(9, 17)],
         [f"{number} eggs" for number in (2, 3, 1, 6, 2, 4, 5)],
     ],
@@ -216,6 +218,20 @@ def test_html_escapes_are_read_as_their_letters():
 
     text = 'Orla\'s boss left Johnson & Johnson. "I am at AT&T in Zürich," he said.'
     assert seen(html.escape(text).replace("ü", "&uuml;")) == seen(text)
+
+
+@pytest.mark.parametrize("markup", ["", "markdown"])
+def test_an_escaped_space_is_a_space(markup):
+    text = "&nbsp;Marie&nbsp;Curie won.&#160;She left.\n\n&nbsp;\n\nThe end"
+    prose = Prose(tokenize("", text, markup)).document
+    assert prose.words == "Marie Curie won . She left . The end".split()
+    doc = default_pipeline(markup=markup or None)(text)
+    assert doc._.resolved_text == text.replace("She", "Marie Curie")
+
+
+@pytest.mark.parametrize("mark", ["[3,4]", "[3\u20135]", "[^3]"])
+def test_a_mark_may_be_of_several_notes_or_of_markdown(mark):
+    assert Prose(tokenize("", f"Ask Orla.{mark} Now.")).document.text == "Ask Orla. Now."
 
 
 def test_what_only_looks_like_an_escape_stays():

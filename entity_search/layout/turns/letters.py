@@ -19,12 +19,14 @@ _SIGNED = (
     rf"{_NAME}(?:(?:,| [|-]) [A-Z][^\r\n]{{,60}})?{_LINE_END}"  # a post or a degree may follow
 )
 _CLOSING = re.compile(rf"(?m)^[ \t]*{_FAREWELL}[,.!]?{_LINE_END}\s{{1,12}}{_SIGNED}")
-# After a greeting, any short farewell will do, or a dash.
+# After a greeting, any short farewell will do, or the line "--".
 _ANY_FAREWELL = rf"[A-Z][a-z]+(?: [a-z]+){{,3}},{_LINE_END}"
-_LOOSE_CLOSING = re.compile(rf"(?m)(?<=[.!?])\s{{1,12}}^(?:{_ANY_FAREWELL}|--?)\s{{,12}}{_SIGNED}")
+_LOOSE_CLOSING = re.compile(
+    rf"(?m)(?<=[.!?])\s{{1,12}}^(?:{_ANY_FAREWELL}|--{_LINE_END})\s{{1,12}}{_SIGNED}"
+)
 # These are nothing but a name, so that must begin with a given one.
 _BARE_GREETING = re.compile(rf"(?m)\s*{_NAME},{_LINE_END}")
-_BARE_CLOSING = re.compile(rf"(?m)(?<=[.!?])\s{{1,12}}^{_NAME}\s*\Z")
+_BARE_CLOSING = re.compile(rf"(?m)(?<=[.!?])\s{{1,12}}^(?:--? ?)?{_NAME}\s*\Z")
 # At the very ends of a note, neither needs lines of its own. But "Thanks, Hugo" may be to Hugo.
 _SHORT_GREETING = re.compile(rf"\s*{_HELLO} {_NAME}[,!] (?=(?si:.*\b(?:i|we|you)\b))")
 _SHORT_CLOSING = re.compile(rf"(?:(?<=\n)|(?<=[.!?] ))(?!Thank|Many){_FAREWELL}, {_NAME}\s*\Z")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from ...text.document import Document, Mention
@@ -11,19 +12,22 @@ from .turn import NAME_WORD, Turn, label_at
 _LINE = re.compile(r"(?P<marks>(?:[ \t]*>)*)[ \t]*(?P<words>[^\r\n]*)")
 _ADDRESS = r"[\w.+-]{1,64}@[\w.-]{1,255}"
 _NAME = rf"{NAME_WORD}(?:,? {NAME_WORD}){{,3}}"
-_ASIDE = r"(?: \([^()@]{1,40}\))"  # "(Sales)"
-_NAMED = rf'"?(?P<name>{_NAME}){_ASIDE}?"?(?: ?[<\[(](?:mailto:)?{_ADDRESS}[>\])])?'
+_NAMED = rf'"?(?P<name>{_NAME})"?(?: ?[<\[(] *(?:mailto:)?{_ADDRESS}[>\])])?'
 _PERSON = rf"(?:{_NAMED}|<?(?P<address>{_ADDRESS})>?)"
-_FROM, _TO = (re.compile(rf"{field}:[ \t]+{_PERSON}[ \t]*") for field in ("From", "To"))
-_WROTE = re.compile(
-    rf"(?:On .{{,60}}?\d(?: ?[AaPp][Mm])?(?: [A-Z]{{2,4}}(?=,))?,? )?{_PERSON} wrote:[ \t]*"
-)
-_SIGN = re.compile(r"(?m)^[ \t>]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
-_OTHER_HEADERS = re.compile(r"(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
+# After a sender may stand a firm, a post or another address; after an addressee, more of them.
+_FROM = re.compile(rf"\*{{,2}}From:\*{{,2}}[ \t]+{_PERSON}(?: ?[<\[(|].*|(?<=>) .*)?[ \t]*")
+_TO = re.compile(rf"\*{{,2}}To:\*{{,2}}[ \t]+{_PERSON}[ \t]*")
+_DATED = r"On .{,60}?\d(?: ?[AaPp][Mm])?(?: [A-Z]{2,4}(?=,))?,? "
+_WROTE = re.compile(rf"(?:{_DATED})?{_PERSON} +wrote:[ \t]*")
+_WRAPPED = re.compile(rf"\r?\n(?=(?:{_ADDRESS}> )?wrote:)")
+_SIGN = re.compile(r"(?m)^[ \t>*]*((To|Subject|Date|Sent):|On .{,200}wrote:)|wrote:\s*>")
+_OTHER_HEADERS = re.compile(r"\*{,2}(?:To|Cc|Bcc|Subject|Date|Sent|Reply-To):")
 _FOR_MACHINES = re.compile(
     r"(?im)^(?:Message-ID|MIME-Version|Content-[\w-]+|X-[\w-]+|Return-Path|In-Reply-To): .*"
 )
-_FIELD_NAME = re.compile(rf"(?m)^[ \t>]*(?:From:|{_OTHER_HEADERS.pattern})(?i:\s(?:Re|Fwd?):)*")
+_FIELD_NAME = re.compile(
+    rf"(?m)^[ \t>]*(?:\*{{,2}}From:|{_OTHER_HEADERS.pattern})(?i:\s(?:Re|Fwd?):)*"
+)
 
 
 def mail_turns(document: Document) -> list[Turn]:
@@ -31,6 +35,7 @@ def mail_turns(document: Document) -> list[Turn]:
     text = document.text
     if not ("From:" in text or "wrote:" in text) or not _SIGN.search(text):
         return []
+    document = replace(document, text=_WRAPPED.sub(lambda found: " " * len(found[0]), text))
     turns: list[Turn] = []
     for line in _lines(document):
         if turns and (turns[-1].speaker, turns[-1].end) == (line.speaker, line.start):

@@ -12,20 +12,34 @@ Opening = re.Match[str]  # it has the group "name"
 _LINE = re.compile(r"\S[^\r\n]*")
 _BLANK = r"[^\S\r\n]"
 _LINE_END = rf"{_BLANK}*(?=[\r\n])"
-_DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4}(?:,? |T)"
-_CLOCK = rf"\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,6}})?(?:Z|{_BLANK}?[AaPp][Mm])?"
-_TIME = rf"[\[(]?(?:{_DATE})?{_CLOCK}(?: (?:-|-->) {_CLOCK})?[\])]?(?: -)?"
+_DATE = r"\d{1,4}[./-]\d\d?(?:[./-]\d{1,4})?(?:,? |T)"
+_CLOCK = rf"(?:\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,6}})?(?:Z|{_BLANK}?[AaPp][Mm])?|\d{{1,5}}\.\d\ds)"
+_TIME = rf"[\[(]?(?:{_DATE})?{_CLOCK}(?: --?>? {_CLOCK})?[\])]?(?: -)?"
 _WORD = r"[\w.'\u2019\u0300-\u036f-]{1,40}"
 _SURNAME_FIRST = rf"(?P<turned>{_WORD}, (?=\w[^\W\dA-Z]))"  # "Roe, Ines", but no "ROE, HOST"
 _NAME = rf"(?P<name>(?=[^\W\d_]){_SURNAME_FIRST}?{_WORD}(?:{_BLANK}{_WORD}){{0,3}}?)"
 # "Ines Roe (she/her)" or "INES ROE, HOST". After "Ines Roe (Chair)", a later label may be "Chair".
 _ASIDE = r"(?P<aside> \((?P<alias>[^\d()\r\n]{1,40})\)|, [A-Z][^:\r\n]{1,60})"
-_LABELLED = re.compile(
-    rf"""(?:(?P<time>{_TIME}){_BLANK}+(?P<from>From{_BLANK}+)?)?"""
-    rf"(?:(?P<angle><(?P<voice>v )?)|(?P<marks>\*\*|\[|>> ))?{_NAME}"
-    rf"(?(from){_BLANK}+to [^:\r\n]{{1,50}})(?(marks)(?:\*\*|\])?){_ASIDE}?"
-    rf"(?(angle)>(?(voice)|(?=\s))|(?:(?P<later_time> {_TIME})?:(?:\*\*)?(?=\s)"
-    rf"|(?P<above>{_BLANK}{{1,4}}(?:[\u2014-] )?(?:(?:Today|Yesterday) at )?{_TIME}{_LINE_END})))"
+_MARKED_NAME = rf"(?P<marks>\*\*|\[|>> |~ )?{_NAME}(?:\*\*|\])?{_ASIDE}?"
+_COLON = r":(?:\*\*)?(?=\s)"
+_LOGGED = tuple(  # as only a program writes them
+    map(
+        re.compile,
+        (
+            rf"{_TIME} From{_BLANK}+{_NAME}{_BLANK}+[Tt]o [^:\r\n]{{1,50}}:",
+            rf"{_TIME} {_MARKED_NAME}{_COLON}",
+            rf"{_TIME} (?P<name>\+\d[\d ()-]{{6,20}}):",
+            rf"{_MARKED_NAME} {_TIME}{_COLON}",
+            rf"<v {_NAME}(?: [|(][^<>\r\n]{{1,60}})?>",
+            rf"(?:{_TIME} )?<[ @+]?{_NAME}>(?=\s)",
+            rf"(?=\[){_TIME} {_NAME}{_LINE_END}",
+            rf"{_NAME} \u2014 (?:(?:Today|Yesterday) at )?{_TIME}{_LINE_END}",
+        ),
+    )
+)
+_TYPED = re.compile(_MARKED_NAME + _COLON)
+_TIMED = re.compile(
+    rf"{_MARKED_NAME},?{_BLANK}{{1,4}}(?:- )?(?:(?:Today|Yesterday) at )?{_TIME}{_LINE_END}"
 )
 # "MRS. ROE." in a play, and "Q." in a deposition. Not a Roman numeral, nor a list's letter.
 _TITLE = r"(?:MRS?|MS|DR)\b"
@@ -46,14 +60,22 @@ _HEADINGS = frozenset(
 def turn_openings(text: str) -> list[Opening]:
     """Those of the text's commonest layout."""
     starts = [line.start() for line in _LINE.finditer(text)]
-    labelled, stopped, alone = (
-        [found for i in starts if (found := pattern.match(text, i)) and _has_a_name(found)]
-        for pattern in (_LABELLED, _STOPPED, _ALONE)
-    )
+    labelled = _matches(text, starts, *_LOGGED, _TIMED, _TYPED)
+    stopped, alone = _matches(text, starts, _STOPPED), _matches(text, starts, _ALONE)
     layouts = [_believable(labelled), _above_speeches(_with_words(alone))]
     if _recur(stopped, stopped):  # headings in capitals look the same, but do not come back
         layouts.append(stopped)
     return _with_words(max(layouts, key=len))
+
+
+def is_logged(found: Opening) -> bool:
+    return found.re in _LOGGED
+
+
+def _matches(text: str, starts: list[int], *patterns: re.Pattern[str]) -> list[Opening]:
+    """At each start, of the first pattern that fits."""
+    firsts = (next(filter(None, (x.match(text, i) for x in patterns)), None) for i in starts)
+    return [found for found in firsts if found and _has_a_name(found)]
 
 
 def _with_words(openings: list[Opening]) -> list[Opening]:
@@ -74,9 +96,10 @@ def _believable(openings: list[Opening]) -> list[Opening]:
 
 
 def _is_sure(found: Opening) -> bool:
+    if found.re is not _TYPED:
+        return True
     aside = found["aside"] or ""
-    is_bare = not (found["marks"] or found["turned"]) and aside == aside.upper()
-    return is_bare or _is_logged(found) or bool(found["above"])
+    return not (found["marks"] or found["turned"]) and aside == aside.upper()
 
 
 def _above_speeches(lines: list[Opening]) -> list[Opening]:
@@ -94,13 +117,9 @@ def _recur(some: list[Opening], every: list[Opening]) -> bool:
     return sum(sum(counts[form] for form in each) > 1 for each in forms) > len(some) / 2
 
 
-def _is_logged(found: Opening) -> bool:
-    return any(map(found.groupdict().get, ("time", "angle", "later_time")))
-
-
 def _has_a_name(found: Opening) -> bool:
-    """One in lower case must be a role, or have a chat log's time or angle brackets."""
+    """One in lower case must be a role, or be logged."""
     words = found["name"].split()
     is_capitalised = not any(word[:1].islower() for word in words)
-    is_name = is_capitalised or found["name"] in ROLE_LABELS or _is_logged(found)
+    is_name = is_capitalised or found["name"] in ROLE_LABELS or is_logged(found)
     return is_name and words[0].lower() not in _HEADINGS

@@ -12,7 +12,7 @@ from ...text.tokens import Tokens
 from ..tokens import tokens_of
 from .letters import letter_turns
 from .mail import header_words, mail_turns
-from .openings import turn_openings
+from .openings import is_logged, turn_openings
 from .turn import ROLE_LABELS, Turn, by_full_names
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
@@ -32,8 +32,7 @@ def read_transcript(document: Document, *, with_labels: bool = True) -> tuple[To
         return tokens, []
     if not document.text.isascii():
         document = replace(document, text=_OTHER_SPACES.sub(" ", document.text))
-    turns = mail_turns(document) or (_labelled_turns(document, tokens) if with_labels else [])
-    turns = turns or letter_turns(document)
+    turns = mail_turns(document) or _letter_or_labelled_turns(document, tokens, with_labels)
     if not turns:
         return tokens, []
     turns = by_full_names(turns)
@@ -45,10 +44,10 @@ def read_transcript(document: Document, *, with_labels: bool = True) -> tuple[To
 
 def are_speakers(labels: list[Mention], shares: list[float]) -> bool:
     """`shares` has how likely each label is a person or a body. Most speakers must seem so, and
-    all of them where few come back. A role or a numbered speaker always does."""
+    all of them where few come back. A role, a numbered speaker and a chat log's always do."""
     by_speaker = defaultdict(list)
     for label, share in zip(labels, shares, strict=True):
-        by_speaker[label.entity].append(share)
+        by_speaker[label.entity].append(1.0 if label.type else share)
     are_parties = [
         fmean(own) > _MIN_SHARE or name in ROLE_LABELS or bool(_NUMBERED.fullmatch(name))
         for name, own in by_speaker.items()
@@ -75,6 +74,14 @@ def layout_words(document: Document) -> Iterator[int]:
         yield from range(*document.words_at(found.end("name"), found.end()))
 
 
+def _letter_or_labelled_turns(document: Document, tokens: Tokens, with_labels: bool) -> list[Turn]:
+    """A letter that is greeted and signed may hold lines such as "Phone:" and "Tom:"."""
+    letter = letter_turns(document)
+    if not with_labels or any(turn.label and turn.to for turn in letter):
+        return letter
+    return _labelled_turns(document, tokens) or letter
+
+
 def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:
     labels = _labels(document, tokens)
     ends = [label.start for label in labels[1:]] + [len(document)]
@@ -86,10 +93,11 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
     openings = turn_openings(document.text)
     full_names = {x["alias"]: x["name"] for x in openings if x.groupdict().get("alias")}
     labels = []
-    for start, end in (document.words_at(*found.span("name")) for found in openings):
+    for found in openings:
+        start, end = document.words_at(*found.span("name"))
         if start < end < len(document):
-            name = tokens.text(start, end)
-            labels.append(Mention(start, end, full_names.get(name, name).lower()))
+            name, type = tokens.text(start, end), "PERSON" if is_logged(found) else ""
+            labels.append(Mention(start, end, full_names.get(name, name).lower(), type))
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
