@@ -57,7 +57,7 @@ def read_documents(
 
 
 def _has_headings(encoder: Encoder, reading: Reading) -> bool:
-    """For labels, as a review's "Pros:" and "Verdict:" are. Only the encoder can tell."""
+    """Whether its speakers' labels are mere headings, as a review's "Pros:" and "Verdict:" are."""
     if reading.is_given or not (reading.turns and reading.turns[0].follows_its_label):
         return False
     may_speak = np.isin(encoder.types, [*PERSON_TYPES, *BODY_TYPES])

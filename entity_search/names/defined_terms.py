@@ -12,21 +12,24 @@ _LEAD = re.compile(
     r"(herein(after)?|hereafter|collectively|together|referred to as|called|the|,| )*"
 )
 _MEANS = re.compile(r"(shall |will )?(means?|refers? to|ha(s|ve) the meaning)\b")
+_MIN_DEFINED = 3  # by those words: an article also says what the name "Ohio" means
 _FIRMS = LOWER_LEGAL_FORMS | {"company", "corporation"}
 
 
 def role_terms(tokens: Tokens) -> set[str]:
     """The terms that are no short form of the name beside them, as "Holt" would be."""
-    terms = set()
+    roles, defined = set(), set()
     for quoted in tokens.quoted:
         has_article = tokens.words[quoted.start + 1 : quoted.start + 2] == ["the"]
         start, end = quoted.start + 1 + has_article, quoted.end - 1
         is_term = 0 < end - start <= _MAX_WORDS and tokens.words[start][:1].isupper()
         if not (is_term and quoted.is_closed):
             continue
-        if _is_defined(tokens, quoted) or _is_role(tokens, quoted, start):
-            terms.add(tokens.text(start, end))
-    return terms
+        if _is_role(tokens, quoted, start):
+            roles.add(tokens.text(start, end))
+        elif _is_defined(tokens, quoted):
+            defined.add(tokens.text(start, end))
+    return roles | defined if len(defined) >= _MIN_DEFINED else roles
 
 
 def _is_defined(tokens: Tokens, quoted: Quoted) -> bool:

@@ -73,6 +73,11 @@ def test_a_signed_letter_may_have_lines_that_look_like_labels():
     assert speakers("Hi Ines,\nI sold it.\nBest,\nHugo\nT: 555-0100\nM: 555-0101") == ["hugo"]
 
 
+def test_a_signed_letter_may_hold_a_talk():
+    talk = "".join(f"{given}: {words}\n" for given, _, words in TALK)
+    assert speakers(f"Hi Orla,\nHere it is.\n{talk}Best,\nBen") == ["ines", "hugo"] * 2
+
+
 def test_roles_in_lower_case():
     text = "user: I lost it.\nassistant: Let me look.\nuser: My wife has it."
     assert speakers(text) == ["user", "assistant", "user"]

@@ -10,6 +10,7 @@ from entity_search.names.defined_terms import role_terms
 from entity_search.names.parts import acronym
 from entity_search.spacy_io.tokenizer import tokenize
 
+DEFINITIONS = '"End User" means a buyer. "Fee" has the meaning above. "Term" shall mean a year. '
 LEASE = (
     'This lease is between Maria Roe (the "Landlord") and Peter Fox (the "Tenant"). '
     "The Tenant shall pay the Landlord monthly."
@@ -20,8 +21,12 @@ LEASE = (
     ("text", "expected"),
     [
         ('Holt Kilns (the "Supplier") sells.', {"Supplier"}),
-        ('"End User" means a buyer. "Fee" shall have the meaning above.', {"End User", "Fee"}),
-        ('"SEC" means the commission, and "Holt" refers to Holt Kilns Ltd.', set()),
+        (DEFINITIONS, {"End User", "Fee", "Term"}),
+        (
+            DEFINITIONS + '"SEC" means a body. "Holt" refers to Holt Ltd.',
+            {"End User", "Fee", "Term"},
+        ),
+        ('The name "Ohio" means great river.', set()),
         ("Holt (hereinafter referred to as the \u201cLead Firm\u201d) sells.", {"Lead Firm"}),
         ('Holt Kilns, Inc. ("Seller") sells.', {"Seller"}),
         ('Orla Venn ("the Customer") buys.', {"Customer"}),

@@ -15,9 +15,8 @@ _FAREWELL = (
     r"|(?:sincerely )?yours))"
 )
 _GREETING = re.compile(rf"(?m)^[ \t]*{_HELLO}(?:,? {_NAME})?[,:!]?{_LINE_END}")
-_SIGNED = (
-    rf"{_NAME}(?:(?:,| [|-]) [A-Z][^\r\n]{{,60}})?{_LINE_END}"  # a post or a degree may follow
-)
+_POST = r"(?:,| [|-]) [A-Z][^\r\n]{,60}"  # or a degree
+_SIGNED = rf"{_NAME}(?:{_POST})?{_LINE_END}"
 _CLOSING = re.compile(rf"(?m)^[ \t]*{_FAREWELL}[,.!]?{_LINE_END}\s{{1,12}}{_SIGNED}")
 # After a greeting, any short farewell will do, or the line "--".
 _ANY_FAREWELL = rf"[A-Z][a-z]+(?: [a-z]+){{,3}},{_LINE_END}"

@@ -13,7 +13,7 @@ from ..tokens import tokens_of
 from .letters import letter_turns
 from .mail import header_words, mail_turns
 from .openings import is_logged, turn_openings
-from .turn import ROLE_LABELS, Turn, by_full_names
+from .turn import ROLE_LABELS, Turn, by_full_names, labels_of
 
 _OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")  # as in text pasted from a page
 _MAX_ADDRESS = 40  # words
@@ -52,8 +52,7 @@ def are_speakers(labels: list[Mention], shares: list[float]) -> bool:
         fmean(own) > _MIN_SHARE or name in ROLE_LABELS or bool(_NUMBERED.fullmatch(name))
         for name, own in by_speaker.items()
     ]
-    take_turns = len(labels) >= _MIN_TURNS * len(by_speaker)
-    return fmean(are_parties) > 0.5 if take_turns else all(are_parties)
+    return fmean(are_parties) > 0.5 if _take_turns(labels) else all(are_parties)
 
 
 def _lines_below(document: Document, signature: Mention) -> Iterator[int]:
@@ -75,11 +74,16 @@ def layout_words(document: Document) -> Iterator[int]:
 
 
 def _letter_or_labelled_turns(document: Document, tokens: Tokens, with_labels: bool) -> list[Turn]:
-    """A letter that is greeted and signed may hold lines such as "Phone:" and "Tom:"."""
+    """A letter that is greeted and signed may hold a talk, but also lines such as "Phone:"."""
     letter = letter_turns(document)
-    if not with_labels or any(turn.label and turn.to for turn in letter):
+    labelled = _labelled_turns(document, tokens) if with_labels else []
+    if any(turn.label and turn.to for turn in letter) and not _take_turns(labels_of(labelled)):
         return letter
-    return _labelled_turns(document, tokens) or letter
+    return labelled or letter
+
+
+def _take_turns(labels: list[Mention]) -> bool:
+    return bool(labels) and len(labels) >= _MIN_TURNS * len({label.entity for label in labels})
 
 
 def _labelled_turns(document: Document, tokens: Tokens) -> list[Turn]:
@@ -101,6 +105,6 @@ def _labels(document: Document, tokens: Tokens) -> list[Mention]:
     n_speakers = len({label.entity for label in labels})
     if n_speakers < 2 or labels[0].start > max(len(document) / 2, 50):
         return []
-    takes_turns = len(labels) >= _MIN_TURNS * n_speakers or len(document) < 60 * len(labels) < 360
+    takes_turns = _take_turns(labels) or len(document) < 60 * len(labels) < 360
     talks = any(word in PRONOUNS and PRONOUNS[word].person in (1, 2) for word in tokens.lower)
     return labels if takes_turns and talks and len(document) < 500 * len(labels) else []
