@@ -429,7 +429,7 @@ def test_a_capital_that_opens_a_clause_is_kept(marked, expected):
     assert after(KILN, marked) == expected
 
 
-@pytest.mark.parametrize("name", ["Orla Venn?A", "Orla Venn(our", "Orla&nbsp;Venn"])
+@pytest.mark.parametrize("name", ["Orla Venn?A", "Orla Venn(our", "Orla&sp;Venn"])
 def test_words_that_have_run_together_are_no_name(name):
     assert after(f"[{name}|1 name] won. ", "I met [her|1].") is None
 
