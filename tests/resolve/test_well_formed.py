@@ -284,7 +284,6 @@ def test_a_name_has_the_words_that_it_needs(phrase, head, name, expected):
     [
         ("We trust in [fortune|1 PERSON]. We curse [fortune|1 PERSON]. ", "Fortune smiles."),
         ("Vote elects [mayor|1 PERSON]. ", "The mayor smiles."),
-        ("Ask [@orla|1 PERSON]. ", "@orla smiles."),
     ],
 )
 def test_a_noun_that_the_text_keeps_bare_gets_no_article(first, expected):

@@ -108,8 +108,7 @@ def _needs_article(phrases: Phrases, mention: Mention) -> bool:
     if mention.plural:
         is_narrowed = head + 1 < mention.end and phrases.opens_postmodifier(head + 1)
         return is_narrowed and mention.start == head and len(uses) > 1
-    is_noun = phrases.words[head].isalpha()  # and no handle, such as "@orla"
-    if mention.entity not in phrases.people or not (is_noun and _is_bare(phrases, mention)):
+    if mention.entity not in phrases.people or not _is_bare(phrases, mention):
         return False
     return sum(phrases.lower[head_of(m)] == phrases.lower[head] for m in uses) == 1
 
