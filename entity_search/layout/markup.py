@@ -41,12 +41,12 @@ def markup_edges(text: str) -> list[int]:
 
 
 def words_of(document: Document) -> list[Word]:
-    """A blank word, which was nothing but invisible marks or an escaped space, is left out."""
+    """A blank word is left out."""
     if document.markup:
         return _marked_up_words(document)
     words: list[Word] = []
     for i, (start, end) in enumerate(zip(document.starts, document.ends, strict=True)):
-        if document.text[start:end].strip():
+        if not _is_blank(document, i):
             space = document.text[words[-1].end_char if words else 0 : start]
             words.append(Word(i, i + 1, start, end, space))
     return words
@@ -59,7 +59,7 @@ def _marked_up_words(document: Document) -> list[Word]:
     for stretch in read_stretches(document.text):
         start, stop = document.words_at(stretch.start, stretch.end)
         unread = range(max(start, words[-1].end if words else 0), stop)
-        firsts = [i for i in unread if document.text[document.starts[i] : document.ends[i]].strip()]
+        firsts = [i for i in unread if not _is_blank(document, i)]
         for first in firsts[:1] if stretch.is_literal else firsts:
             end = stop if stretch.is_literal else first + 1
             start_char, end_char = document.starts[first], document.ends[end - 1]
@@ -69,6 +69,11 @@ def _marked_up_words(document: Document) -> list[Word]:
             words.append(Word(first, end, start_char, end_char, space, stretch.is_literal))
             block = stretch.block
     return words
+
+
+def _is_blank(document: Document, i: int) -> bool:
+    """As a word is that was nothing but invisible marks or an escaped space."""
+    return not document.text[document.starts[i] : document.ends[i]].strip()
 
 
 def _space(between: str) -> str:
